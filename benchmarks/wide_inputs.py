@@ -12,6 +12,7 @@ from sqlalchemy import func, insert, select, text
 
 from benchmarks.serving import Client
 from benchmarks.wide_browser import Tab
+from tests.fixtures.provider import MockProvider
 from tests.fixtures.server import serving
 from variorum.store import schema
 from variorum.store.statements import Statement
@@ -68,6 +69,8 @@ class Subject:
         self.prose = Prose(given.script)
         self.common, self.rare = self.prose.words[0], self.prose.words[-1]
         self.phrase = f'"{self.prose.space.join(self.prose.words[:3] * 2)}"'
+        # A small context, so that a prompt's job is the same at every size.
+        library.models.add("mock", url=stack.enter_context(MockProvider()).url, context=2000)
         given.fill(self, size)
         self.history = self.chat.history(self.message)
         self.edit()
@@ -113,6 +116,15 @@ class Subject:
 
 def chat_of(words):
     return lambda subject, size: subject.start([words] * size)
+
+
+def replies(subject, size):
+    """A chat that a model took part in has a record of each request, which an imported one lacks."""
+    subject.start([60] * 4)
+    for _ in range(size // 2):
+        subject.chat.append("user", subject.prose.text(20))
+        subject.chat.generate()
+    subject.message, subject.next, subject.last = (one.id for one in subject.chat.messages(last=3))
 
 
 def huge_message(subject, size):
@@ -188,6 +200,7 @@ _NO_BROWSER = "^(?!browser)"
 INPUTS = [
     Input("100 in Latin", "messages", 100, chat_of(100)),
     *(Input(f"100 in {name}", "messages", 100, chat_of(100), name, _OF_WORDS) for name in list(SCRIPTS)[1:]),
+    Input("replies", "messages", 200, replies, operations=_NO_BROWSER),
     Input("huge message", "text", 20_000, huge_message, operations="^(?!browser)|a chat"),
     Input("huge in Chinese", "text", 20_000, huge_message, "Chinese", _OF_WORDS),
     Input("tiny messages", "messages", 500, chat_of(1), operations=_NO_BROWSER),

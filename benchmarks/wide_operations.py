@@ -74,6 +74,11 @@ def edit(s):
     yield partial(s.chat.edit, s.message, s.prose.revised(s.text))
 
 
+def generate(s):
+    yield s.chat.generate
+    s.chat.delete(s.chat.messages(last=1)[0])
+
+
 def fork(s):
     version = s.chat.active_version
     yield partial(s.chat.fork, s.message)
@@ -251,6 +256,8 @@ OPERATIONS = [
         ("contents", MESSAGES, lambda s: s.chat.contents()),
         ("render", TEXT, rendering),
         ("append", NOTHING, undone(lambda s: s.chat.append("user", s.prose.text(30)))),
+        ("prompt", NOTHING, lambda s: s.chat.prompt(draft="Go on."), ALL - TEXT),
+        ("generate", NOTHING, generate, ALL - TEXT),
         ("edit", TEXT, edit),
         ("fork", TEXT, fork),
         ("switch", NOTHING, lambda s: s.chat.switch(s.first)),

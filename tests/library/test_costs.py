@@ -7,6 +7,7 @@ from functools import partial
 
 import pytest
 
+from tests.fixtures.models import asking
 from variorum.store.database import Transaction
 
 
@@ -161,3 +162,11 @@ def test_finding_the_versions_through_a_message_grows_with_their_number(sqlite_l
         return cost(partial(chat.versions_through, chat.message_at(0, 1)))["steps"]
 
     assert steps(100) < 12 * steps(10)
+
+
+def test_replies_that_have_ended_cost_opening_a_chat_nothing(sqlite_library, provider, cost):
+    chat, steps = asking(sqlite_library, provider), []
+    for _ in range(4):
+        chat.generate()
+        steps.append(cost(partial(sqlite_library.generations.of, chat))["steps"])
+    assert steps[3] == steps[1]

@@ -46,7 +46,8 @@ _by_id = _g.id == bindparam("id")
 _FIND = Statement(
     _rows.join_from(generations, conversations).where(_by_id, conversations.c.owner_id == bindparam("owner"))
 )
-_OPEN_HERE = Statement(_rows.where(_is_open, _here).order_by(_g.id))
+# The sum makes the databases start from the few that are open, not from all that a long chat has had.
+_OPEN_HERE = Statement(_rows.where(_is_open, _g.conversation_id + 0 == bindparam("conversation")))
 _is_redraft = _g.action == literal_column("'redraft'")
 _DROP_REDRAFTS = Statement(delete(generations).where(_here, _is_redraft, among(_g.message_id, "ids")))
 _REDRAFTS = Statement(_rows.where(_here, _is_redraft, _is_open | _g.text.is_not(None)).order_by(_g.id))
@@ -92,7 +93,7 @@ def find(db: Transaction, owner: int, id: int) -> GenerationRow | None:
 
 
 def open_in(db: Transaction, conversation: int) -> list[GenerationRow]:
-    return list(map(_row, db.all(_OPEN_HERE, conversation=conversation)))
+    return sorted(map(_row, db.all(_OPEN_HERE, conversation=conversation)))
 
 
 def newest_in(db: Transaction, conversation: int) -> GenerationRow | None:
