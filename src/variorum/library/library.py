@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import hashlib
 import os
 from collections.abc import Callable, Iterator
@@ -188,8 +187,8 @@ class Library:
 
     def acting_as(self, user: User) -> Self:
         """The same library, as another user sees it."""
-        other = copy.copy(self)
-        other.user, other.owner = user, ids.parse("u", user)
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), user=user, owner=ids.parse("u", user))
         return other
 
     @contextmanager

@@ -70,7 +70,8 @@ def _convert(text: str) -> str:
     if "~" in text:
         shielded = _LONE_TILDE.sub(_TILDE, shielded)
     # Looking for bare addresses is most of comrak's work, so it is done only where there can be one.
-    extensions = _extensions(_tables_are_modest(text), autolink="/" in text or "@" in text or "www." in text)
+    autolink = "/" in text or "@" in text or "www." in text
+    extensions = _extensions("|" not in text or _tables_are_modest(text), autolink)
     html = comrak.render_markdown(shielded, extensions, None, _OUTPUT)
     if shielded is text:
         return html
@@ -87,8 +88,6 @@ def _finish_tags(html: str) -> str:
 
 def _tables_are_modest(text: str) -> bool:
     """Short rows are padded to the header's width, and a row costs the square of its width."""
-    if "|" not in text:
-        return True
     cells = width = 0
     for line in text.replace("\r\n", "\n").replace("\r", "\n").split("\n"):
         width = max(width, line.count("|")) if line.strip(" \t") else 0

@@ -1,5 +1,7 @@
 """Words and tokens."""
 
+from itertools import filterfalse
+
 import regex
 
 # Unicode's word boundaries keep "don't" whole, and part Chinese at each character.
@@ -14,7 +16,10 @@ def pieces(text: str) -> list[str]:
 
 
 def count_words(text: str) -> int:
-    return len(_WORD_START.findall(text))
+    # No word spans a space, and a run of ASCII letters is one. Only the other runs need the slow pattern.
+    runs = text.encode().split()
+    others = list(filterfalse(bytes.isalpha, runs))
+    return len(runs) - len(others) + len(_WORD_START.findall(b" ".join(others).decode()))
 
 
 def estimate_tokens(text: str) -> int:

@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import cache
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Request, Response
+from starlette.applications import Starlette
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
@@ -25,14 +26,8 @@ _THREADS = 32
 
 
 def create_app(library: Library, address: Address, streams: Streams) -> ASGIApp:
-    app = FastAPI(
-        routes=list(ROUTES),
-        lifespan=_lifespan,
-        exception_handlers=HANDLERS,
-        redirect_slashes=False,
-        openapi_url=None,  # This also drops the /docs pages, which load scripts from another host.
-        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-    )
+    app = Starlette(routes=ROUTES, lifespan=_lifespan, exception_handlers=HANDLERS)
+    app.router.redirect_slashes = False
     app.add_route("/openapi.json", _description)
     app.add_route("/p/{secret}", published_page)
     app.router.routes.append(Route("/mcp", McpDoor()))
@@ -44,7 +39,7 @@ def create_app(library: Library, address: Address, streams: Streams) -> ASGIApp:
 
 
 @asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+async def _lifespan(app: Starlette) -> AsyncIterator[None]:
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS, "request"))
     yield
 

@@ -60,7 +60,11 @@ class Transaction:
 
     def insert(self, table: Table, /, **values: Any) -> int:
         """Returns the new row's id."""
-        return int(self.value(inserting(table, tuple(values), with_id=True), **values))
+        returning = not self.dialect.postfetch_lastrowid  # On SQLite, RETURNING fills a temporary table.
+        cursor = self.cursor.execute(
+            *inserting(table, tuple(values), returning).prepare(self.dialect, values)
+        )
+        return int(cursor.fetchone()[0] if returning else cursor.lastrowid)
 
     def update(self, table: Table, id: int, /, **values: Any) -> None:
         self.run(updating(table, tuple(values)), id=id, **values)

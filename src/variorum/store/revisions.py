@@ -189,9 +189,15 @@ def sound_text(row: MessageRow) -> str | None:
 
 
 def current_text(row: MessageRow) -> str:
-    if (found := sound_text(row)) is None:
-        raise _damaged(row.id)
-    return found
+    return whole_text(row.id, row.packing, row.body, row.digest)
+
+
+def whole_text(message: int, how: int, body: bytes, digest: int) -> str:
+    """Of a revision that is no delta."""
+    try:
+        return packing.unpack(how, body, digest).decode()
+    except DamagedError:
+        raise _damaged(message) from None
 
 
 def mend(db: Transaction, row: MessageRow, text: str) -> bool:

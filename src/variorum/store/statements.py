@@ -34,13 +34,14 @@ class Statement:
         self._compiled: dict[str, tuple[str, dict[str, Any]]] = {}
 
     def prepare(self, dialect: Dialect, values: Mapping[str, Any]) -> tuple[str, Mapping[str, Any]]:
-        if dialect.name not in self._compiled:
-            compiled = self._clause.compile(dialect=dialect)
-            assert isinstance(compiled, SQLCompiler)
-            constants = {name: bind.value for bind, name in compiled.bind_names.items() if not bind.required}
-            self._compiled[dialect.name] = str(compiled), constants
-        sql, constants = self._compiled[dialect.name]
+        sql, constants = self._compiled.get(dialect.name) or self._compile(dialect)
         return sql, {**constants, **values} if constants else values
+
+    def _compile(self, dialect: Dialect) -> tuple[str, dict[str, Any]]:
+        compiled = self._clause.compile(dialect=dialect)
+        assert isinstance(compiled, SQLCompiler)
+        constants = {name: bind.value for bind, name in compiled.bind_names.items() if not bind.required}
+        return self._compiled.setdefault(dialect.name, (str(compiled), constants))
 
 
 class _Among(FunctionElement[bool]):

@@ -20,7 +20,7 @@ from variorum.store.revisions import RevisionRow
 _AT_ONCE = 256  # texts, so that memory stays small
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class PastMessage(Message):
     """A message as it was. Its `revision_count` is the number of the revision that it had reached."""
 

@@ -3,52 +3,49 @@
 import json
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from typing import Any
 
 from variorum.errors import StorageError
 from variorum.store.channels import Channel
 
-_GATHER_SECONDS = 0.05
+_GATHER_SECONDS = 0.03
 _RECONNECT_SECONDS = 0.5
 
 
 class Sender:
-    """A write only adds to a list. The thread lives while there is something to send."""
+    """A write only adds to a list. The thread waits before it sends, and so lets the write's answer go first."""
 
     def __init__(self, send: Callable[[list[Any]], None]) -> None:
         self._send = send
         self._waiting: list[Any] = []
         self._lock = threading.Lock()
         self._hurry = threading.Event()
-        self._thread: threading.Thread | None = None
+        # Python waits for this thread, so a program that ends without closing the library still sends.
+        self._thread = ThreadPoolExecutor(1, "variorum-sender")
 
     def add(self, item: Any) -> None:
         with self._lock:
             self._waiting.append(item)
-            if self._thread is None:
-                # No daemon, so that a program that ends without closing the library still sends.
-                thread = threading.Thread(target=self._run, name="variorum-sender", daemon=False)
-                with suppress(RuntimeError):  # Python starts no thread while it exits.
-                    thread.start()
-                    self._thread = thread
+            is_first = len(self._waiting) == 1
+        if is_first:
+            try:
+                self._thread.submit(self._gather)
+            except RuntimeError:  # The library is closed, or Python is exiting.
+                self._gather()
 
     def close(self) -> None:
         self._hurry.set()
-        if thread := self._thread:
-            thread.join()
+        self._thread.shutdown()
 
-    def _run(self) -> None:
-        while True:
-            with self._lock:
-                items, self._waiting = self._waiting, []
-                if not items:
-                    self._thread = None
-                    return
-            # When the database is away, listeners lose it too, and read everything again on its return.
-            with suppress(StorageError):
-                self._send(items)
-            self._hurry.wait(_GATHER_SECONDS)
+    def _gather(self) -> None:
+        self._hurry.wait(_GATHER_SECONDS)
+        with self._lock:
+            items, self._waiting = self._waiting, []
+        # When the database is away, listeners lose it too, and read everything again on its return.
+        with suppress(StorageError):
+            self._send(items)
 
 
 class Receiver:

@@ -1,9 +1,8 @@
 """Reading and writing messages."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import datetime
-from operator import attrgetter
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
@@ -60,12 +59,15 @@ class Message:
 
     @staticmethod
     def of(message: variorum.Message, html: bool) -> Message:
-        if message.damaged:
-            message = message.for_display()
-        return Message(*_library_fields(message), render(message.text) if html else None)  # type: ignore[call-arg]
+        return Message(**Message.plain(message, html))
 
-
-_library_fields = attrgetter(*[field.name for field in fields(Message) if field.name != "html"])
+    @staticmethod
+    def plain(message: variorum.Message, html: bool) -> dict[str, Any]:
+        """For `present_plain`. An object for each message would add a quarter to the cost of reading a chat."""
+        shown = vars(message.for_display()).copy()
+        shown["full_version"], shown["branched"] = message.full_version, message.branched
+        shown["damaged"], shown["html"] = message.damaged, render(shown["text"]) if html else None
+        return shown
 
 
 @dataclass
@@ -86,13 +88,7 @@ class Page:
 
     @staticmethod
     def plain(page: LibraryPage, html: bool) -> dict[str, object]:
-        """As dictionaries, since a `Message` for each would add a quarter to the cost of reading a chat."""
-        messages = []
-        for message in page.messages:
-            shown = vars(message.for_display()).copy()
-            shown["full_version"], shown["branched"] = message.full_version, message.branched
-            shown["damaged"], shown["html"] = message.damaged, render(shown["text"]) if html else None
-            messages.append(shown)
+        messages = [Message.plain(message, html) for message in page.messages]
         return {"messages": messages, "version": page.version, "length": page.length}
 
 
@@ -154,9 +150,9 @@ ONE_MESSAGE: dict[int | str, dict[str, Any]] = {200: {"model": Message}}
 UNLESS_STALE = ONE_MESSAGE | {412: {"model": StaleMessage}}
 
 
-def present_plain(value: object) -> Response:
+def present_plain(value: object, headers: dict[str, str] | None = None) -> Response:
     """For plain values with many messages in them, which orjson writes in a fifth of pydantic's time."""
-    return Response(orjson.dumps(value, option=orjson.OPT_UTC_Z), media_type="application/json")
+    return Response(orjson.dumps(value, option=orjson.OPT_UTC_Z), 200, headers, "application/json")
 
 
 @router.get("/conversations/{id}/messages", responses={200: {"model": Page}})
@@ -264,4 +260,4 @@ def unless_stale(
 
 
 def _tagged(message: variorum.Message, html: bool) -> Response:
-    return present(Message.of(message, html), headers={"ETag": f'"{message.etag}"'})
+    return present_plain(Message.plain(message, html), {"ETag": f'"{message.etag}"'})

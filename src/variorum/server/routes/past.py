@@ -162,6 +162,4 @@ def unname_moment(caller: Caller, id: str, name: str) -> None:
 
 
 def _message(message: recalling.PastMessage, html: bool) -> PastMessage:
-    return PastMessage(
-        **vars(Message.of(message, html)), revision_id=message.revision_id, certain=message.certain
-    )
+    return PastMessage(**Message.plain(message, html))
