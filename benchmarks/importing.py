@@ -10,11 +10,10 @@ import uuid
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import mean
 from tempfile import TemporaryDirectory
 
 import variorum
-from variorum import formats
-from variorum.rules.limits import Limits
 
 SMALL, LARGE = 50, 500
 TIME_BOUND, MEMORY_BOUND = 12, 300
@@ -64,46 +63,35 @@ def write_export(path, megabytes):
     return messages
 
 
-def read(path):
-    return sum(len(tree.nodes) for tree in formats.read(path, limits=Limits()))
-
-
-def store(path):
-    with variorum.open(path.with_suffix(".db")) as library:
-        return library.import_file(path).messages
-
-
-def measured(job, path):
-    """Processor time decides, since the two sizes run minutes apart and the machine's load can change."""
-    start, processor_start = time.perf_counter(), time.process_time()
-    messages = job(path)
+def imported(path, written):
+    """The processor seconds and the peak megabytes of this process."""
+    with TemporaryDirectory() as folder, variorum.open(Path(folder, "library.db")) as library:
+        start = time.process_time()
+        arrived = library.import_file(path).messages
+        seconds = time.process_time() - start
+    if arrived != written:
+        raise SystemExit(f"Only {arrived:,} of {written:,} messages arrived.")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return messages, time.perf_counter() - start, time.process_time() - processor_start, peak / MEGABYTE
-
-
-def measure(megabytes):
-    """Prints a row for each job. Returns the processor seconds and the peak megabytes of the import."""
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "conversations.json")
-        written = write_export(path, megabytes)
-        for name, job in {"read": read, "import": store}.items():
-            # A process of its own, which does not inherit this one's peak.
-            with ProcessPoolExecutor(1, get_context("forkserver")) as process:
-                messages, clock, processor, peak = process.submit(measured, job, path).result()
-            if messages != written:
-                raise SystemExit(f"Only {messages:,} of {written:,} messages arrived.")
-            label = f"{name} {megabytes} MB"
-            print(f"{label:<16}{messages:>10,}{clock:>10.1f}{processor:>10.1f}{peak:>10.0f}", flush=True)
-    return processor, peak
+    return seconds, peak / MEGABYTE
 
 
 def run():
-    print(f"{'ChatGPT export':<16}{'messages':>10}{'clock s':>10}{'CPU s':>10}{'peak MB':>10}")
-    (short, _), (long, peak) = measure(SMALL), measure(LARGE)
-    print(
-        f"CPU time: {long / short:.1f} times (bound {TIME_BOUND}). Memory: {peak:.0f} MB (bound {MEMORY_BOUND})."
-    )
-    return long / short <= TIME_BOUND and peak < MEMORY_BOUND
+    """The small import is repeated for as long as the large one runs, so that both meet the same load."""
+    # Each has a process of its own, which does not inherit this one's peak.
+    processes = ProcessPoolExecutor(2, get_context("forkserver"), max_tasks_per_child=1)
+    with TemporaryDirectory() as folder, processes:
+        paths = {size: Path(folder, f"{size}.json") for size in (SMALL, LARGE)}
+        written = {size: write_export(path, size) for size, path in paths.items()}
+        large, small = processes.submit(imported, paths[LARGE], written[LARGE]), []
+        while not (small and large.done()):
+            small.append(processes.submit(imported, paths[SMALL], written[SMALL]).result())
+    costs = {SMALL: tuple(map(mean, zip(*small, strict=True))), LARGE: large.result()}
+    print(f"{'ChatGPT export':<16}{'messages':>10}{'CPU s':>10}{'peak MB':>10}")
+    for size, (seconds, peak) in costs.items():
+        print(f"{f'{size} MB':<16}{written[size]:>10,}{seconds:>10.1f}{peak:>10.0f}")
+    ratio, peak = costs[LARGE][0] / costs[SMALL][0], costs[LARGE][1]
+    print(f"CPU time: {ratio:.1f} times (bound {TIME_BOUND}). Memory: {peak:.0f} MB (bound {MEMORY_BOUND}).")
+    return ratio <= TIME_BOUND and peak < MEMORY_BOUND
 
 
 if __name__ == "__main__":
