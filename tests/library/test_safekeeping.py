@@ -1,4 +1,7 @@
+import sqlite3
 import threading
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -113,3 +116,45 @@ def test_a_migration_is_preceded_by_a_backup_in_the_old_format(location, tmp_pat
 def test_only_an_administrator_reaches_the_librarys_backups(sqlite_library):
     with pytest.raises(variorum.Forbidden):
         sqlite_library.acting_as(sqlite_library.accounts.add_user("ann")).backups.state()
+
+
+def break_entries(connection, path):
+    connection.execute("UPDATE search_entries_data SET block = x'ff' WHERE id > 10")
+
+
+def break_page(connection, path, table="search_words"):
+    ((page, size),) = connection.execute(
+        "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size WHERE name = ?", [table]
+    )
+    with path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+
+
+def damaged_library(path, damage):
+    with variorum.open(path) as library, library.transaction():
+        chat = library.create("Birds")
+        for number in range(40):
+            chat.append("user", f"heron{number}.")
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        damage(connection, path)
+    return variorum.open(path)
+
+
+@pytest.mark.parametrize("damage", [break_entries, break_page])
+def test_a_damaged_search_index_stops_neither_a_backup_nor_a_restore(tmp_path, damage):
+    path, restored = tmp_path / "birds.db", tmp_path / "restored.db"
+    with damaged_library(path, damage) as library:
+        backup = library.backups.take_if_due()
+    variorum.restore_library(path, restored)
+    for sound in (backup, restored):
+        with variorum.open(sound) as library:
+            assert [hit.message.text for hit in library.search("heron7")] == ["heron7."]
+            assert library.verify() == []
+
+
+def test_a_library_with_a_damaged_table_gives_no_backup(tmp_path):
+    with damaged_library(tmp_path / "birds.db", partial(break_page, table="changes")) as library:
+        with pytest.raises(variorum.StorageError, match="is damaged"):
+            library.backups.take()
+        assert library.backups.state().backups == []

@@ -43,11 +43,8 @@ def _prepare(backup: Path, draft: Path) -> None:
         snapshots.copy_file(backup, draft)
         with snapshots.connect(draft) as copy:
             copy.execute(f"SELECT version_num FROM {migrations.format_table.name}")
-            faults = (
-                copy.execute("PRAGMA integrity_check(1)").fetchall()
-                + copy.execute("PRAGMA foreign_key_check").fetchall()
-            )
-            if faults != [("ok",)]:
+            sound = snapshots.check(copy, "integrity_check") == "ok"
+            if not sound or copy.execute("PRAGMA foreign_key_check").fetchall():
                 raise sqlite3.DatabaseError("its tables do not fit together")
     except sqlite3.Error as error:
         raise Invalid(

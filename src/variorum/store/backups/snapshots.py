@@ -1,5 +1,6 @@
 """A backup of a whole library is a SQLite library, whichever database it was taken from."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -15,6 +16,7 @@ from variorum.store.database import Database, Transaction
 
 SUFFIX = ".db"
 _FORMAT = migrations.format_table.name
+_log = logging.getLogger(__name__)
 
 
 def name_in(folder: Path, kind: str) -> Path:
@@ -47,7 +49,7 @@ def _drafting(path: Path) -> Iterator[Path]:
             with connect(draft) as copy:
                 # A file with a write-ahead log could not be read from a read-only disk.
                 copy.execute("PRAGMA journal_mode = DELETE")
-                verdict = copy.execute("PRAGMA quick_check(1)").fetchone()[0]
+                verdict = check(copy, "quick_check")
         except sqlite3.Error as error:
             raise files.unwritable(path, str(error)) from error
         if verdict != "ok":
@@ -55,6 +57,45 @@ def _drafting(path: Path) -> Iterator[Path]:
                 "The library is damaged, so no backup was kept: {cause}. Run `variorum verify`.",
                 cause=verdict,
             )
+
+
+def check(copy: sqlite3.Connection, pragma: str) -> str:
+    """SQLite's verdict on a copy. Damage to the search index alone is mended, since that follows from the texts."""
+    if (verdict := _verdict(copy, f"{pragma}(1)")) == "ok":
+        return verdict
+    tables = [name for (name,) in copy.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+    others = [name for name in tables if not name.startswith("search_")]
+    if others == tables or any(_verdict(copy, f'{pragma}("{name}")') != "ok" for name in others):
+        return verdict
+    _log.warning("The search index is damaged, so its copy starts empty. Run `variorum reindex`.")
+    _empty_index(copy)
+    return _verdict(copy, f"{pragma}(1)")
+
+
+def _empty_index(copy: sqlite3.Connection) -> None:
+    """Every text then waits to be taken in, so a search of the copy still finds all."""
+    # FTS5 makes the tables that are named after its own.
+    definitions = copy.execute(
+        "SELECT sql FROM sqlite_master WHERE tbl_name GLOB 'search_*' AND tbl_name NOT GLOB 'search_entries_*'"
+        " AND sql IS NOT NULL ORDER BY rowid"
+    ).fetchall()
+    # Dropping a table would read its damaged pages.
+    copy.executescript(
+        "PRAGMA writable_schema = ON; DELETE FROM sqlite_master WHERE tbl_name GLOB 'search_*';"
+        "PRAGMA writable_schema = RESET; VACUUM"
+    )
+    for (definition,) in definitions:
+        copy.execute(definition)
+    copy.execute("INSERT INTO search_state VALUES (0)")
+
+
+def _verdict(copy: sqlite3.Connection, pragma: str) -> str:
+    try:
+        return str(copy.execute(f"PRAGMA {pragma}").fetchone()[0])
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_CORRUPT:
+            raise
+        return str(error)
 
 
 def connect(path: Path, mode: str = "rw", timeout: float = 60) -> closing[sqlite3.Connection]:
