@@ -8,6 +8,7 @@ import pytest
 import variorum
 from tests.fixtures.models import asking, eventually, started
 from tests.fixtures.provider import PATIENCE, Pause
+from variorum.agents import Agent
 from variorum.library.generating.asking import ASKING
 from variorum.store.schema import generations
 
@@ -112,10 +113,27 @@ def test_a_cleanup_refuses_a_time_without_a_zone(sqlite_library):
     assert len(sqlite_library.trash.entries()) == 1
 
 
-def test_a_moment_at_the_edge_of_the_calendar_can_be_named_and_listed(sqlite_library):
+def test_a_moment_at_the_edge_of_the_calendar_can_be_named_listed_and_backed_up(sqlite_library, tmp_path):
     chat = sqlite_library.create("Trip")
     named = chat.as_of(datetime.min.replace(tzinfo=timezone(timedelta(hours=14)))).name("Before all")
     assert chat.moments() == [named]
+    (copy,) = sqlite_library.restore(chat.backup(tmp_path / "trip.variorum")).conversations
+    assert copy.moments() == [named]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"max_tokens": 2048.0}, {"temperature": "0.7"}, {"temperature": True}, {"system_prompt": 0}],
+    ids=str,
+)
+def test_a_setting_that_a_backup_could_not_restore_is_refused(sqlite_library, settings):
+    with pytest.raises(variorum.Invalid):
+        sqlite_library.create("Trip").configure(variorum.Settings(**settings))
+
+
+def test_an_agents_limits_are_whole_numbers(sqlite_library):
+    with pytest.raises(variorum.Invalid, match="whole numbers"):
+        sqlite_library.agents.save(Agent("Editor", max_tokens=1e6))
 
 
 def test_a_fork_without_history_does_not_give_a_models_words_to_a_person(library):

@@ -34,7 +34,7 @@ class Agent:
         limits.check_text(self.instructions)
         for name in (self.description, self.model or "", *(self.commands or ())):
             limits.check_name(name)
-        if not (0 < self.max_rounds < 2**31 and 0 < self.max_tokens < 2**31):
+        if not all(type(most) is int and 0 < most < 2**31 for most in (self.max_rounds, self.max_tokens)):
             raise Invalid("An agent's limits on rounds and tokens must be whole numbers from 1.")
 
     def to_json(self) -> str:

@@ -43,13 +43,15 @@ class Settings:
     """How the text should read: voice, tense, point of view. It follows the system prompt."""
 
     def check(self, limits: Limits) -> None:
-        limits.check_name(self.model or "")
-        limits.check_text(self.system_prompt or "")
-        limits.check_text(self.style or "")
-        if self.temperature is not None and not 0 <= self.temperature <= 2:
-            raise Invalid("The temperature must be between 0 and 2, not {value}.", value=self.temperature)
-        if self.max_tokens is not None and not 0 < self.max_tokens < 2**31:
-            raise Invalid("A reply's length must be at least 1 token, not {value}.", value=self.max_tokens)
+        limits.check_name("" if self.model is None else self.model)
+        for text in (self.system_prompt, self.style):
+            limits.check_text("" if text is None else text)
+        if (heat := self.temperature) is not None and (
+            isinstance(heat, bool) or not isinstance(heat, int | float) or not 0 <= heat <= 2
+        ):
+            raise Invalid("The temperature must be between 0 and 2, not {value}.", value=repr(heat))
+        if (length := self.max_tokens) is not None and not (type(length) is int and 0 < length < 2**31):
+            raise Invalid("A reply's length is a whole number of tokens from 1, not {value!r}.", value=length)
         if self.reasoning_effort not in (None, *REASONING_EFFORTS):
             raise Invalid(
                 "{value!r} is not a reasoning effort. Use one of: {efforts}.",

@@ -4,7 +4,7 @@ import base64
 import json
 from collections.abc import Callable, Collection
 from dataclasses import asdict, dataclass, replace
-from datetime import datetime
+from datetime import MAXYEAR, datetime
 from typing import Any
 
 from variorum.rules import times
@@ -14,7 +14,6 @@ from variorum.rules.limits import Limits
 from variorum.rules.plugin_data import as_json
 
 _HIGHEST = 2**30  # Well inside an integer column, so that counting on from it is safe.
-_YEARS = range(2, 9999)  # Any time zone can show these.
 
 
 def _same(value: Any) -> Any:
@@ -79,16 +78,14 @@ def _string(value: Any, limits: Limits) -> str:
 
 def _time(value: Any, _: Limits) -> int:
     moment = datetime.fromisoformat(value)
-    if moment.year not in _YEARS:
+    # A time at the very end of the calendar would leave the conversation's clock no room to go on.
+    if moment.year == MAXYEAR:
         raise ValueError
     return times.to_micros(moment)
 
 
 def _settings(value: Any, limits: Limits) -> str:
     settings = Settings.from_json(_any_json(_exactly(dict, value), limits))
-    for name, kinds in _SETTING_TYPES.items():
-        if type(getattr(settings, name)) not in (*kinds, type(None)):
-            raise TypeError
     settings.check(limits)
     return settings.to_json()
 
@@ -105,7 +102,6 @@ def _any_json(value: Any, _: Limits) -> str:
 def _definition(value: Any, limits: Limits) -> str:
     agent = Agent.from_json(_any_json(_exactly(dict, value), limits), id="")
     agent.check(limits)
-    _exactly(int, agent.max_rounds + agent.max_tokens)
     return agent.to_json()
 
 
@@ -120,14 +116,6 @@ def _plugin_data(value: Any, limits: Limits) -> str:
     except RecursionError:
         raise ValueError from None
 
-
-_SETTING_TYPES: dict[str, list[type]] = {
-    "model": [str],
-    "system_prompt": [str],
-    "temperature": [int, float],
-    "style": [str],
-    "max_tokens": [int],
-}
 
 ID = number(1, 2**63 - 1)
 NUMBER = number(1)
