@@ -83,6 +83,21 @@ def test_writing_the_lost_text_again_brings_back_its_history(library, chat):
     assert library.verify() == []
 
 
-def test_a_damaged_message_can_be_deleted(chat):
-    chat.delete(chat.messages()[1])
+def test_a_damaged_message_can_be_deleted_found_in_the_trash_and_purged(library, chat, tmp_path):
+    chat.delete(reply := chat.messages()[1])
     assert [message.text for message in chat.messages()] == ["Where to?", "Why?"]
+    assert [entry.id for entry in library.trash.entries()] == [reply.id]
+    library.trash.cleanup()
+    assert library.restore(chat.backup(tmp_path / "trip.variorum")).messages == 2
+
+
+def test_damaged_revisions_count_as_gone_for_authorship_and_can_be_purged(library, chat, tmp_path):
+    history = chat.history(chat.edit(chat.messages()[1], "Porto. Really."))
+    assert [(span.text, span.by) for span in history.authorship()] == [
+        ("Porto. ", "person"),
+        ("Really.", "unknown"),
+    ]
+    assert library.shares().unknown == 1
+    for fault in library.verify():
+        history.purge(fault.revision_id)
+    assert library.restore(chat.backup(tmp_path / "trip.variorum")).messages == 3

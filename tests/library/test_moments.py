@@ -204,3 +204,16 @@ def test_bad_moments_are_refused(chat):
         with pytest.raises(error):
             call()
     assert len(chat.library.conversations()) == len(chat.moments()) == 1
+
+
+def test_cleanup_spares_the_trashed_texts_of_a_named_moment(library):
+    book = library.create("Tides", "book")
+    history = book.history(book.edit(book.append("assistant", "The sea fell."), "The sea rose."))
+    book.as_of(datetime.now(UTC)).name("Draft 1")
+    history.roll_back(history.revisions()[0])
+    cleanup = library.trash.cleanup()
+    assert (cleanup.revisions, cleanup.spared) == (0, 1)
+    assert book.as_of("Draft 1").messages()[0].text == "The sea rose."
+    assert library.trash.cleanup(keep_saved=False, preview=True).labelled == 1
+    book.delete(history.message_id)
+    assert library.trash.cleanup(preview=True).labelled == 1

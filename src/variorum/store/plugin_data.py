@@ -15,6 +15,7 @@ _places = {False: _d.message_id.is_(None), True: _d.message_id == bindparam("mes
 _FIND = {key: Statement(select(_d.value).where(_of_plugin, place)) for key, place in _places.items()}
 _REMOVE = {key: Statement(delete(plugin_data).where(_of_plugin, place)) for key, place in _places.items()}
 _EVERY = Statement(select(_d.plugin, _d.value).where(_d.conversation_id == bindparam("conversation")))
+_NAMES = Statement(select(_d.plugin).where(_d.conversation_id == bindparam("conversation"), _places[False]))
 
 
 def find(db: Transaction, conversation: int, plugin: str, message: int | None) -> str | None:
@@ -22,6 +23,11 @@ def find(db: Transaction, conversation: int, plugin: str, message: int | None) -
         _FIND[message is not None], conversation=conversation, plugin=plugin, message=message
     )
     return value
+
+
+def names(db: Transaction, conversation: int) -> set[str]:
+    """Those under which something is kept on the conversation itself."""
+    return set(db.column(_NAMES, conversation=conversation))
 
 
 def put(db: Transaction, conversation: int, plugin: str, message: int | None, value: str | None) -> None:

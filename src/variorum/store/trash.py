@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, and_, bindparam, delete, exists, func, null, select
 
+from variorum.store import purged
 from variorum.store.database import Transaction
 from variorum.store.generations import drop_redrafts
+from variorum.store.revisions import saved
 from variorum.store.schema import attachments, conversations, files, folders, messages, revisions
 from variorum.store.search import index
 from variorum.store.splicing import splice_out
@@ -23,6 +25,8 @@ class TrashRow(NamedTuple):
     message_id: int | None = None
     number: int | None = None
     """Of the revision whose text stands for it."""
+    saved: bool = False
+    """A revision that is labelled, or part of a named moment."""
 
 
 _f, _c, _m, _r = folders.c, conversations.c, messages.c, revisions.c
@@ -46,7 +50,7 @@ _SELECTS = {
     "message": select(_m.id, _m.deleted, null(), _c.id, _c.title, _m.id.label("message"), _m.current)
     .outerjoin_from(messages, conversations)
     .where(_m.deleted_with.is_not(None), _m.deleted_with == _m.id, _in_live_conversation),
-    "revision": select(_r.id, _r.deleted, _r.label, _c.id, _c.title, _m.id, _r.number)
+    "revision": select(_r.id, _r.deleted, _r.label, _c.id, _c.title, _m.id, _r.number, saved)
     .select_from(revisions.outerjoin(messages).outerjoin(conversations))
     .where(_r.deleted.is_not(None), _m.deleted.is_(None), _in_live_conversation),
 }
@@ -65,7 +69,7 @@ _COUNTS = {kind: Statement(query.with_only_columns(func.count())) for kind, quer
 
 KINDS = tuple(_SELECTS)
 
-_held = select(func.count(func.distinct(_m.id)), func.count(_r.id), func.count(_r.label)).join_from(
+_held = select(func.count(func.distinct(_m.id)), func.count(_r.id), func.count().filter(saved)).join_from(
     messages, revisions
 )
 _IN_CONVERSATIONS = Statement(_held.where(among(_m.conversation_id, "ids")))
@@ -95,7 +99,7 @@ def count(db: Transaction, owner: int, kind: str) -> int:
 
 
 def held(db: Transaction, in_conversations: Iterable[int], in_messages: Iterable[int]) -> list[int]:
-    """How many messages, revisions and labelled revisions these hold."""
+    """How many messages, revisions and saved revisions these hold."""
     rows = db.all(_IN_CONVERSATIONS, ids=listed(in_conversations)) + db.all(
         _IN_MESSAGES, ids=listed(in_messages)
     )
@@ -108,6 +112,7 @@ def purge_messages(db: Transaction, conversation: int, gone: Collection[int]) ->
         index.forget_messages(db, trashed)
         splice_out(db, conversation, trashed)
         drop_redrafts(db, conversation, trashed)
+        purged.remember(db, conversation, trashed)
         db.run(_DELETE_MESSAGES, ids=listed(trashed))
 
 

@@ -51,9 +51,9 @@ class Cleanup:
     messages: int
     revisions: int
     labelled: int
-    """How many of the revisions have a label."""
+    """How many of the revisions have a label, or are part of a named moment."""
     spared: int
-    """Trashed revisions that stay because they have a label."""
+    """Trashed revisions that stay for one of those reasons."""
     before: datetime
     """Give this to the cleanup itself, so that it takes nothing that was trashed after its preview."""
 
@@ -117,7 +117,7 @@ class Trash:
     ) -> Cleanup:
         """Purges for good the entries of these kinds, or `only` some, that were trashed `before` a moment.
 
-        A labelled revision that was trashed by itself stays, unless `keep_saved` is off.
+        A revision that was trashed by itself stays if it has a label or a named moment, unless `keep_saved` is off.
         """
         database = self._library.database
         with database.read() if preview else database.write() as db:
@@ -208,11 +208,11 @@ def _select(shelf: Shelf, entries: list[tuple[str, TrashRow]], keep_saved: bool)
             doomed.conversations.append(row.id)
         elif kind == "message":
             doomed.messages[conversation] |= messages.taken_with(shelf.db, conversation, row.id)
-        elif row.name and keep_saved:
+        elif row.saved and keep_saved:
             doomed.spared += 1
         else:
             doomed.revisions[conversation][row.message_id or 0].append(row.number or 0)
-            doomed.labelled += row.name is not None
+            doomed.labelled += row.saved
     return doomed
 
 
@@ -224,7 +224,8 @@ def _describe(shelf: Shelf, kind: str, row: TrashRow) -> Trashed:
         with_it = len(messages.taken_with(shelf.db, row.conversation_id or 0, row.id)) - 1
     title = row.name or ""
     if row.message_id and row.number:
-        title = title_from(revisions.text(shelf.db, row.message_id, row.number))
+        ((_, text),) = revisions.unpacked(shelf.db, row.message_id, row.number, row.number)
+        title = "\ufffd" if text is None else title_from(text.decode())  # Damage must not hide the Trash.
     return Trashed(
         kind=kind,
         id=ids.show(_LETTERS[kind], row.id),

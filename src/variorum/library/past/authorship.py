@@ -29,7 +29,8 @@ class _History:
     current: int
     trashed: bool
     revisions: list[RevisionRow]
-    texts: dict[int, str] = field(default_factory=dict)
+    texts: dict[int, bytes | None] = field(default_factory=dict)
+    """None for a damaged one."""
 
 
 class _Step(NamedTuple):
@@ -45,9 +46,9 @@ class _Tracer:
         self.known = 0
 
     def trace(self, conversation: int, row: MessageRow) -> list[tuple[str, _Step | None]]:
+        text = revisions.current_text(row)
         start = self._up_to(self._history(row.id, conversation, row.current), row.current)
         assert start
-        text = self._text(start)
         settled: list[tuple[int, int, _Step | None]] = []
         waiting = [(start, [Match(0, len(text), 0)], 0)]
         while waiting:
@@ -101,16 +102,19 @@ class _Tracer:
         home = past.home(self.db, self.owner, revision_id)
         return self._up_to(self._history(*home[1:]), home[0]) if home else None
 
-    @staticmethod
-    def _up_to(history: _History, number: int) -> _Step | None:
-        """That revision or, if it is gone, the last before it."""
+    def _up_to(self, history: _History, number: int) -> _Step | None:
+        """That revision or, if it is gone or damaged, the last before it."""
         at = bisect_left(history.revisions, number + 1, key=lambda revision: revision.number)
-        return _Step(history, history.revisions[at - 1]) if at else None
+        steps = (_Step(history, history.revisions[index]) for index in reversed(range(at)))
+        return next((step for step in steps if self._data(step) is not None), None)
 
     def _text(self, step: _Step) -> str:
+        return (self._data(step) or b"").decode()
+
+    def _data(self, step: _Step) -> bytes | None:
         history, number = step.history, step.revision.number
         if number not in history.texts:
-            history.texts = dict(revisions.texts(self.db, history.message, number - _WINDOW, number))
+            history.texts = dict(revisions.unpacked(self.db, history.message, number - _WINDOW, number))
         return history.texts[number]
 
 
