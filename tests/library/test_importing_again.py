@@ -56,3 +56,28 @@ def test_an_attachment_that_was_missing_is_filled(library):
     assert [import_trees(library, [tree(lambda: b"PNG")]).filled_attachments for _ in range(2)] == [1, 0]
     (attachment,) = chat.messages()[0].attachments
     assert library.attachment(attachment)[1] == b"PNG"
+
+
+def test_purged_messages_stay_away_until_their_conversation_is_purged_too(library, tmp_path):
+    path, texts = tmp_path / "export.json", ["One", "Two", "Three", "Four"]
+    (chat,) = library.import_file(export(path, 0, *texts)).conversations
+    for message in chat.messages()[1::2]:
+        chat.delete(message)
+    library.trash.cleanup()
+    (chat,) = library.restore(chat.backup(tmp_path / "trip.variorum"), over=chat).conversations
+    (skipped,) = library.import_file(path).skipped
+    assert (skipped.kind, skipped.values) == ("purged", {"count": 2})
+
+    assert library.import_file(export(path, 1, *texts, "Five")).messages == 1
+    assert ([m.text for m in chat.messages()], chat.versions()) == (["One", "Three", "Five"], [1])
+    assert library.verify() == []
+
+    library.delete(chat)
+    library.trash.cleanup()
+    assert library.import_file(path).messages == 5
+
+
+def test_a_tree_that_names_no_active_message_opens_on_its_first_version(sqlite_library):
+    tree = Tree("diary", "x", "Trip", (Node("a", None, "user", "Where to?"),), active=None)
+    (chat,) = import_trees(sqlite_library, [tree]).conversations
+    assert (chat.active_version, [m.text for m in chat.messages()]) == (1, ["Where to?"])

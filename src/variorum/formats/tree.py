@@ -90,7 +90,7 @@ class Skipped:
     """The reason before `values` are filled in, for translation."""
     kind: str
     """`empty`, `broken`, `known` (already imported), `edited` (here and at the source), `over_limit` (of history),
-    `locked` (by a run), `unsafe`, `too_large` or `unknown` (not an export)."""
+    `locked` (by a run), `purged` (here), `unsafe`, `too_large` or `unknown` (not an export)."""
     values: dict[str, int | str] = field(default_factory=dict, hash=False)
     reason: str = field(default="", compare=False)
     """Follows from the template and the values."""

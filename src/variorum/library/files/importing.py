@@ -1,7 +1,7 @@
 """Writes the trees that an export holds into the library. Importing again adds only what is new."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -19,7 +19,7 @@ from variorum.rules import ids, times
 from variorum.rules.conversations import Settings
 from variorum.rules.revisions import MODEL_SOURCES, Draft, Source
 from variorum.rules.tree import TOP, Place
-from variorum.store import attachments, conversations, messages, revisions, versions
+from variorum.store import attachments, conversations, messages, purged, revisions, versions
 
 if TYPE_CHECKING:
     from variorum.library.library import Library
@@ -110,14 +110,15 @@ def _import_tree(library: Library, tree: Tree, report: Report, prune: bool) -> N
         conversation = Conversation(library, number, known.kind if known else tree.kind)
         with conversation.writing("import") as w:
             w.tally.uncounted()
-            graft = _Graft(w, tree, created)
+            gone = purged.among_these(db, number, (node.id for node in tree.nodes))
+            graft = _Graft(w, _without(tree, gone), created)
             if graft.pruned and not prune:
                 raise _OverLimitError(graft.pruned)
             renewal = Renewal(w, tree, graft.known, graft.history)
             if graft.added or renewal.updated:
                 modified = _micros(tree.modified, now) if tree.modified else max(dated, default=now)
                 w.update(modified=max(modified, w.row.modified))
-            if not known and tree.active in graft.places:
+            if not known and tree.active and tree.active in graft.places:
                 w.activate(graft.places[tree.active][1].version)
     if renewal.kept:
         report.skipped.append(
@@ -128,6 +129,12 @@ def _import_tree(library: Library, tree: Tree, report: Report, prune: bool) -> N
                 {"count": renewal.kept},
             )
         )
+    if gone:
+        report.skipped.append(
+            Skipped(
+                name, "Messages that were purged here stay away: {count:,}.", "purged", {"count": len(gone)}
+            )
+        )
     if graft.added or renewal.updated or renewal.filled:
         report.updated += renewal.updated
         report.filled_attachments += renewal.filled
@@ -136,8 +143,20 @@ def _import_tree(library: Library, tree: Tree, report: Report, prune: bool) -> N
         report.messages += graft.added
         report.missing_attachments += graft.missing
         report.left_out += tree.left_out
-    elif not renewal.kept:
+    elif not (renewal.kept or gone):
         report.skipped.append(Skipped.known(name, trashed=False))
+
+
+def _without(tree: Tree, gone: Container[str]) -> Tree:
+    """What stood below a node that is gone stands below its parent."""
+    heirs: dict[str | None, str | None] = {}
+    nodes = []
+    for node in tree.nodes:
+        if node.id in gone:
+            heirs[node.id] = heirs.get(node.parent, node.parent)
+        else:
+            nodes.append(replace(node, parent=heirs[node.parent]) if node.parent in heirs else node)
+    return replace(tree, nodes=tuple(nodes))
 
 
 def _create(library: Library, tree: Tree, created: int) -> int:
