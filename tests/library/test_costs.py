@@ -80,6 +80,15 @@ def test_undo_fetches_only_the_messages_that_the_change_concerned(sqlite_library
     assert rows(200) <= rows(4) + 40
 
 
+def test_undoing_a_replace_does_not_look_through_the_other_messages(sqlite_library, cost):
+    def steps(length):
+        chat = chat_of(sqlite_library, length)
+        change = chat.replace("Message 0", "Opening")
+        return cost(lambda: chat.undo(change))["steps"]
+
+    assert steps(4) + 100 >= steps(200)
+
+
 def test_the_unchanged_texts_of_a_moment_are_read_together(sqlite_library, cost):
     short, long = (chat_of(sqlite_library, length).as_of(datetime.now(UTC)) for length in (4, 40))
     assert cost(long.messages)["queries"] == cost(short.messages)["queries"]

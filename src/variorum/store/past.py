@@ -64,12 +64,13 @@ _STIRRED = Statement(
         ),
     )
 )
-_MOVES_FROM = Statement(
+_moves_from = (
     select(moves.c.message_id, moves.c.parent_id, moves.c.version, moves.c.deleted)
-    .join_from(messages, moves)
-    .where(_here, moves.c.change_id > bindparam("change"))
+    .where(moves.c.change_id > bindparam("change"))
     .order_by(moves.c.id.desc())
 )
+_MOVES_FROM = Statement(_moves_from.join_from(messages, moves).where(_here))
+_SOME_MOVES_FROM = Statement(_moves_from.where(among(moves.c.message_id, "ids")))
 
 
 def change(db: Transaction, conversation: int, id: int) -> ChangeRow | None:
@@ -109,7 +110,14 @@ def stirred(db: Transaction, conversation: int, change: int) -> list[int]:
 
 def moved_since(db: Transaction, conversation: int, change: int) -> dict[int, Node]:
     """Where the messages that later changes moved stood after this one."""
-    rows = db.all(_MOVES_FROM, conversation=conversation, change=change)
+    return _earliest_places(db.all(_MOVES_FROM, conversation=conversation, change=change))
+
+
+def some_moved_since(db: Transaction, ids: Iterable[int], change: int) -> dict[int, Node]:
+    return _earliest_places(db.all(_SOME_MOVES_FROM, ids=listed(ids), change=change))
+
+
+def _earliest_places(rows: Iterable[Row]) -> dict[int, Node]:
     return {id: Node(id, parent, version, None, bool(deleted)) for id, parent, version, deleted in rows}
 
 

@@ -25,6 +25,9 @@ from variorum.store.messages import MessageRow
 from variorum.store.undo_texts import Held
 
 RESTORING = "restore moment"
+# No index leads from a change to its messages, so undo does not search for what an action cannot have done.
+_ONLY_TEXTS = ("edit", "replace", "restore", "roll back", "redraft", "use text")
+_ONLY_TREE = ("append", "insert", "fork", "delete", "undelete", "move")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,9 +80,14 @@ def undo(w: Writer, ref: Ref) -> Change:
     change = _find(db, w.conversation, ref)
     w.undoable = True
     held = undo_texts.of_change(db, change.id)
-    rewritten = held.keys() | past.rewritten(db, w.conversation, change.id)
-    # All other messages have stood where they are, and below the same ones, since before the change.
-    stirred = messages.at_or_below(db, past.stirred(db, w.conversation, change.id))
+    rewritten, stirred = set(held), set[int]()
+    if (
+        not held and change.action not in _ONLY_TREE
+    ):  # A change holds all the texts that it replaced, or none.
+        rewritten = past.rewritten(db, w.conversation, change.id)
+    if change.action not in _ONLY_TEXTS:
+        # All other messages have stood where they are, and below the same ones, since before the change.
+        stirred = messages.at_or_below(db, past.stirred(db, w.conversation, change.id))
     known = past.some_lifetimes(db, stirred | rewritten)
     before, after = (
         RecalledInPart(db, w.conversation, at, known, stirred) for at in (change.created - 1, change.created)

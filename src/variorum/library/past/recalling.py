@@ -65,7 +65,8 @@ class Recalled:
         lifetimes = self.lifetimes
         first = min((message.change_id for message in lifetimes.values()), default=0)
         change = self.change.id if self.change and self.change.id >= first else None
-        ordered = self._after(change or first, lifetimes.values())
+        after = change or first
+        ordered = _standing(after, lifetimes.values(), past.moved_since(self.db, self.conversation, after))
         if change:
             return ordered
         # Before its first change, an imported conversation grew elsewhere. A child can be dated before its parent.
@@ -74,17 +75,6 @@ class Recalled:
             if lifetimes[node.id].created <= self.at and (node.parent_id is None or node.parent_id in grown):
                 grown[node.id] = node
         return list(grown.values())
-
-    def _after(self, change: int, lifetimes: Iterable[past.Lifetime]) -> list[Node]:
-        """Where these messages stood after a change, parents first."""
-        moved = past.moved_since(self.db, self.conversation, change)
-        return tree.top_down(
-            [
-                moved.get(one.id) or Node(one.id, one.parent_id, one.version, None, one.deleted is not None)
-                for one in lifetimes
-                if one.change_id <= change
-            ]
-        )
 
     @cached_property
     def ends(self) -> dict[int, int]:
@@ -228,8 +218,18 @@ class RecalledInPart(Recalled):
         self._subtrees = subtrees
 
     def _placed(self) -> list[Node]:
-        return (
-            self._after(self.change.id, map(self.lifetimes.__getitem__, self._subtrees))
-            if self.change
-            else []
-        )
+        if self.change is None:
+            return []
+        moved = past.some_moved_since(self.db, self._subtrees, self.change.id)
+        return _standing(self.change.id, map(self.lifetimes.__getitem__, self._subtrees), moved)
+
+
+def _standing(change: int, lifetimes: Iterable[past.Lifetime], moved: dict[int, Node]) -> list[Node]:
+    """Where these messages stood after a change, parents first. `moved` has those that have moved since."""
+    return tree.top_down(
+        [
+            moved.get(one.id) or Node(one.id, one.parent_id, one.version, None, one.deleted is not None)
+            for one in lifetimes
+            if one.change_id <= change
+        ]
+    )
