@@ -7,6 +7,7 @@ import pytest
 import variorum
 from tests.fixtures.models import asking
 from tests.fixtures.pictures import PDF, PNG, png
+from variorum import agents
 
 NO_PICTURES = "image input is not supported - hint: if this is unexpected, you may need to provide the mmproj"
 
@@ -126,3 +127,36 @@ def test_pictures_and_text_files_travel_in_a_tree(sqlite_library, tmp_path, name
     (again,) = sqlite_library.import_file(exported).conversations
     assert [sqlite_library.attachment(one)[1] for one in again.messages()[0].attachments] == [PNG, b"Words"]
     assert exported.left_out == ("Attachments: 1",)
+
+
+def packing_lists(library):
+    chat = library.create("Trip")
+    for name in ("tent", "stove"):
+        chat.append("user", f"The {name}?", attachments=[(f"{name}.txt", name.encode())])
+    return chat
+
+
+def contents(chat, version=None):
+    return [[chat.library.attachment(one)[1] for one in m.attachments] for m in chat.messages(version)]
+
+
+def test_a_merge_takes_the_files_along_and_undo_gives_them_back(library):
+    chat = packing_lists(library)
+    chat.merge_into_previous(chat.messages()[1])
+    assert contents(chat) == [[b"tent", b"stove"]]
+    undone = chat.undo(chat.changes(last=1)[0])
+    assert contents(chat) == [[b"tent"], [b"stove"]]
+    chat.undo(undone)
+    assert contents(chat) == [[b"tent", b"stove"]]
+
+
+def test_files_follow_an_agents_merge_and_fork(sqlite_library):
+    chat = packing_lists(sqlite_library)
+    first, second = chat.messages()
+    run = sqlite_library.runs.open(chat, "Editor")
+    agents.call(run, "merge-part", {"message_id": second.id})
+    agents.call(run, "fork-part", {"message_id": first.id, "text": "Both?"})
+    change = run.apply()
+    assert contents(chat, 1) == contents(chat, 2) == [[b"tent", b"stove"]]
+    chat.undo(change)
+    assert contents(chat) == [[b"tent"], [b"stove"]]

@@ -1,8 +1,9 @@
 """Files that are attached to messages. Equal bytes are stored once for each user."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
+from typing import Any
 
 from sqlalchemy import bindparam, insert, select
 
@@ -11,6 +12,9 @@ from variorum.rules.messages import Attachment
 from variorum.store.database import Transaction
 from variorum.store.schema import attachments, conversations, files, messages
 from variorum.store.statements import Row, Statement, among, listed
+
+Entry = list[Any]
+"""An attachment as JSON: the id of its file, its name and its media type."""
 
 _a = attachments.c
 _described = select(_a.id, _a.name, _a.media_type, files.c.size).outerjoin_from(attachments, files)
@@ -27,6 +31,12 @@ _WITH_DATA = Statement(
 _FILE = Statement(
     select(files.c.id).where(files.c.owner_id == bindparam("owner"), files.c.digest == bindparam("digest"))
 )
+_ENTRIES = Statement(
+    select(_a.id, _a.file_id, _a.name, _a.media_type)
+    .where(_a.message_id == bindparam("message"))
+    .order_by(_a.id)
+)
+_KEPT_FILE = Statement(select(files.c.id).where(files.c.id == bindparam("id")))
 _COPY = Statement(
     insert(attachments).from_select(
         ["message_id", "file_id", "name", "media_type"],
@@ -75,3 +85,21 @@ def fill(db: Transaction, owner: int, attachment: int, data: bytes) -> None:
 def copy(db: Transaction, source: int, to: int) -> None:
     if db.run(_COPY, source=source, to=to):
         db.update(messages, to, attached=True)
+
+
+def entries(db: Transaction, message: int) -> list[Entry]:
+    return [list(row[1:]) for row in db.all(_ENTRIES, message=message)]
+
+
+def set_entries(db: Transaction, message: int, wanted: Sequence[Entry]) -> None:
+    """Those that stay keep their ids. A file that has been purged meanwhile is named without its bytes."""
+    lacking = list(wanted)
+    for id, *entry in db.all(_ENTRIES, message=message):
+        if entry in lacking:
+            lacking.remove(entry)
+        else:
+            db.delete(attachments, id)
+    for file, name, media_type in lacking:
+        kept = db.value(_KEPT_FILE, id=file)
+        db.insert(attachments, message_id=message, file_id=kept, name=name, media_type=media_type)
+    db.update(messages, message, attached=bool(wanted))

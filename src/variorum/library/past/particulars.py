@@ -1,10 +1,11 @@
 """A conversation's particulars, which is all but its messages: title, settings, summaries and notes.
 
 They are read and written as one mapping, so that review, checkpoints and undo treat them alike.
+A message's files have no history either, so undo holds them in the same way where a change adds some.
 """
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
@@ -14,7 +15,7 @@ from variorum.library.books.summaries import put as put_summary
 from variorum.library.writing import Writer
 from variorum.rules import ids
 from variorum.rules.conversations import Settings
-from variorum.store import conversations, messages, notes, summaries, undo_particulars
+from variorum.store import attachments, conversations, messages, notes, summaries, undo_particulars
 from variorum.store.conversations import ConversationRow
 from variorum.store.database import Transaction
 
@@ -47,6 +48,23 @@ def read(db: Transaction, row: ConversationRow) -> dict[str, Value]:
     return found
 
 
+def more_files(db: Transaction, message: int, files: Iterable[attachments.Entry]) -> dict[str, Value]:
+    """What must be written to give a message those of these files that it lacks."""
+    own = attachments.entries(db, message)
+    more = [entry for entry in files if entry not in own]
+    return {f"files:{ids.show('m', message)}": {"entries": own + more}} if more else {}
+
+
+def _present(w: Writer, keys: Iterable[str]) -> dict[str, Value]:
+    """As `read`, with the files that these keys name."""
+    found = read(w.db, w.row)
+    for key in keys:
+        kind, name = key.split(":")
+        if kind == "files":
+            found[key] = {"entries": attachments.entries(w.db, ids.parse("m", name))}
+    return found
+
+
 def differences(old: Mapping[str, Value], new: Mapping[str, Value]) -> dict[str, Value | None]:
     """What must be written to get from one to the other."""
     return {key: new.get(key) for key in {**old, **new} if old.get(key) != new.get(key)}
@@ -61,6 +79,8 @@ def write(w: Writer, values: Mapping[str, Value | None]) -> None:
             _write_note(w, ids.parse("n", name), value)
         elif kind == "summary":
             _write_summary(w, ids.parse("m", name), value)
+        elif kind == "files":
+            attachments.set_entries(w.db, ids.parse("m", name), value["entries"] if value else [])
         elif name == "title":
             w.update(title=w.library.limits.check_name(value["text"]) if value else "")
         elif name == "history_limit":
@@ -82,7 +102,7 @@ def undoably(w: Writer, values: Mapping[str, Value | None]) -> Iterator[None]:
         w.limit = None if coming is None or w.limit is None else max(coming, w.limit)
     yield
     if values:
-        before = read(w.db, w.row)
+        before = _present(w, values)
         write(w, values)
         undo_particulars.hold(w.db, w.change, {key: [before.get(key), new] for key, new in values.items()})
 
@@ -90,7 +110,7 @@ def undoably(w: Writer, values: Mapping[str, Value | None]) -> Iterator[None]:
 def before_change(w: Writer, change: int) -> dict[str, Value | None]:
     """What undoing a change must write."""
     changed = undo_particulars.of_change(w.db, change)
-    now = read(w.db, w.row) if changed else {}
+    now = _present(w, changed) if changed else {}
     if any(now.get(key) not in values for key, values in changed.items()):
         raise Conflict(
             "A setting, summary or note that this change made has been changed since, and undoing would lose that. "

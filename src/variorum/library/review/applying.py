@@ -14,7 +14,7 @@ from variorum.library.writing import Writer
 from variorum.rules import ids, tree
 from variorum.rules.merge import Side, resolved
 from variorum.rules.revisions import Draft, Source
-from variorum.store import messages
+from variorum.store import attachments, messages
 from variorum.store.copies import Line
 from variorum.store.messages import MessageRow
 
@@ -91,7 +91,9 @@ def apply(w: Writer, lines: Sequence[Line], taken: Mapping[str, Taken], agent: s
         for one in taken.values():
             if one.finding.proposal.kind == "order" and one.value:
                 moving.put_in_order(w, one.value["order"])
-        written = _Texts(w, lines, taken, agent).write()
+        texts = _Texts(w, lines, taken, agent)
+        written = texts.write()
+        values |= texts.files
         _delete(w, (id for id in deleted if id not in early))
         for key in [key for key in values if key.startswith("summary:")]:
             message = key.removeprefix("summary:")
@@ -113,6 +115,8 @@ class _Texts:
 
     def __init__(self, w: Writer, lines: Sequence[Line], taken: Mapping[str, Taken], agent: str) -> None:
         self._w, self._taken, self._agent = w, taken, agent
+        self.files: dict[str, Value] = {}
+        """Those that the agent's merges brought to messages that were there before."""
         self._lines = {line.id: line for line in lines}
         self._counterparts = {line.id: line.original_id for line in lines}
         # The copy's tree without what the agent added and deleted again.
@@ -130,7 +134,7 @@ class _Texts:
         written = {}
         for own in self._above:
             if (one := self._choice(own)) and one.value and one.finding.row:
-                number = self._write(one.finding.row, one.value["text"])
+                number = self._write(one.finding.row, one.value["text"], one.finding.files)
                 written[one.finding.proposal.id] = self._counterparts[own] = number
                 if one.wording is not None:
                     self._w.record(self._w.message(ids.show("m", number)), Draft(one.wording))
@@ -152,7 +156,7 @@ class _Texts:
         leaves = own and (one := self._choice(own)) and one.value is None and not self._branches(own)
         return None if leaves else self._counterpart(own)
 
-    def _write(self, own: MessageRow, text: str) -> int:
+    def _write(self, own: MessageRow, text: str, files: Sequence[attachments.Entry]) -> int:
         w, original = self._w, self._counterparts[own.id]
         draft = Draft(text, Source.AUTOMATIC, "#agent-merge", agent=True, who=self._agent)
         # A message that went with others comes back as a new one, so that those stay in the trash.
@@ -160,8 +164,12 @@ class _Texts:
             reshaping.undelete(w, original)
         if row := self._counterpart(own.id):
             w.record(row, draft)
+            self.files |= particulars.more_files(w.db, row.id, files)
             return row.id
-        return self._add(own, draft)
+        added = self._add(own, draft)
+        if files:
+            attachments.set_entries(w.db, added, files)
+        return added
 
     def _counterpart(self, own: int | None) -> MessageRow | None:
         id = self._counterparts[own] if own else None

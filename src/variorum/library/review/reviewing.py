@@ -15,7 +15,7 @@ from variorum.rules import ids
 from variorum.rules.conversations import title_from
 from variorum.rules.diff import diff
 from variorum.rules.merge import Passage, merge, reordered
-from variorum.store import copies, messages, revisions, runs, versions
+from variorum.store import attachments, copies, messages, revisions, runs, versions
 from variorum.store.copies import Line
 from variorum.store.database import Transaction
 from variorum.store.messages import MessageRow
@@ -86,6 +86,8 @@ class Finding:
     passages: list[Passage] = field(default_factory=list)
     row: MessageRow | None = None
     """The copy's message."""
+    files: list[attachments.Entry] = field(default_factory=list)
+    """Those of that message, since the copy is dropped before they are applied."""
 
 
 class Comparison:
@@ -126,6 +128,7 @@ class Comparison:
                 title = title_from(revisions.current_text(now or row))
                 found.proposal = replace(_placed(found.proposal, row), title=title, branches=branches)
                 found.row = mine
+                found.files = attachments.entries(db, mine.id) if mine and mine.attached else []
                 yield found
 
     def _of_order(self) -> Iterator[Finding]:

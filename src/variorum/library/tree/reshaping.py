@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from variorum.errors import Invalid
 from variorum.library import reading
+from variorum.library.past import particulars
 from variorum.library.writing import Writer
 from variorum.rules import ids, tree
 from variorum.rules.revisions import Draft, Source
@@ -144,9 +145,9 @@ def merge_into_previous(w: Writer, row: MessageRow, joiner: str) -> int:
     text = (
         revisions.current_text(survivor) + w.library.limits.check_text(joiner) + revisions.current_text(row)
     )
-    w.record(survivor, Draft(text, Source.MERGE, origins=(survivor.revision_id, row.revision_id)))
-    if row.attached:
-        attachments.copy(w.db, row.id, survivor.id)
+    files = particulars.more_files(w.db, survivor.id, attachments.entries(w.db, row.id))
+    with particulars.undoably(w, files):
+        w.record(survivor, Draft(text, Source.MERGE, origins=(survivor.revision_id, row.revision_id)))
     is_part = w.row.kind == "book" and row.role == "assistant"
     trash(w, [*(other.node for other in between if is_part and other.role == "user"), row.node])
     return survivor.id
