@@ -136,8 +136,8 @@ def packing_lists(library):
     return chat
 
 
-def contents(chat, version=None):
-    return [[chat.library.attachment(one)[1] for one in m.attachments] for m in chat.messages(version)]
+def contents(chat):
+    return [[chat.library.attachment(one)[1] for one in m.attachments] for m in chat.messages()]
 
 
 def test_a_merge_takes_the_files_along_and_undo_gives_them_back(library):
@@ -150,13 +150,15 @@ def test_a_merge_takes_the_files_along_and_undo_gives_them_back(library):
     assert contents(chat) == [[b"tent", b"stove"]]
 
 
-def test_files_follow_an_agents_merge_and_fork(sqlite_library):
+@pytest.mark.parametrize("into_new", [False, True])
+def test_files_follow_an_agents_merge(sqlite_library, into_new):
     chat = packing_lists(sqlite_library)
-    first, second = chat.messages()
+    second = chat.messages()[1]
     run = sqlite_library.runs.open(chat, "Editor")
+    if into_new:
+        agents.call(run, "insert-part", {"before_id": second.id, "role": "user", "text": "And:"})
     agents.call(run, "merge-part", {"message_id": second.id})
-    agents.call(run, "fork-part", {"message_id": first.id, "text": "Both?"})
     change = run.apply()
-    assert contents(chat, 1) == contents(chat, 2) == [[b"tent", b"stove"]]
+    assert contents(chat) == ([[b"tent"], [b"stove"]] if into_new else [[b"tent", b"stove"]])
     chat.undo(change)
     assert contents(chat) == [[b"tent"], [b"stove"]]
