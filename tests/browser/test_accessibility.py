@@ -64,7 +64,8 @@ def test_the_first_screen_import_and_settings_pass_axe(open_tab, provider, phone
     tab.button("Done").click()
 
     tab.link("Add a provider").click()
-    tab.button("Add a provider").click()
+    tab.button("Ollama").click()
+    expect(tab.field("Address")).to_have_value("http://localhost:11434/v1")
     tab.field("Address").fill(provider.url)
     assert tab.faults() == []
     tab.button("Connect").click()

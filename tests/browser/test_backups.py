@@ -46,7 +46,7 @@ def test_several_parts_and_a_dropped_folder_each_make_one_book(server, open_tab,
         (folder / f"{number}.md").write_text(f"Part {number}.")
     tab = open_tab(chat)
     choose(tab, "Import", *folder.iterdir())
-    expect(tab.dialog).to_contain_text("Imported 1 conversation.")
+    expect(tab.dialog).to_contain_text("Imported 1 book.")
     tab.button("Done").click()
     (folder / "11.md").write_text("Part 11.")
     session = tab.page.context.new_cdp_session(tab.page)

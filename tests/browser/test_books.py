@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.tab import texts_of
+from tests.browser.test_search import IN_VIEW
 from tests.fixtures.models import eventually
 
 # Where a word of the manuscript is drawn.
@@ -245,6 +246,7 @@ def test_the_contents_list_leads_to_a_chapter_and_moves_it(open_tab, server):
     tab.button("Contents").click()
     tab.page.locator(".contents").get_by_text("Chapter 2").click()
     expect(tab.page.get_by_role("heading", name="Chapter 2")).to_be_in_viewport()
+    expect(tab.page.locator(".contents [aria-current=true]")).to_contain_text("Chapter 2")
     tab.button("Move “Chapter 2”").click()
     tab.pick("down")
     expect(tab.page.locator(".contents > li").nth(3)).to_contain_text("Chapter 2")
@@ -313,3 +315,45 @@ def test_a_note_or_summary_changed_elsewhere_is_shown_before_it_is_replaced(open
         tab.button("Save").click()
         expect(tab.dialog).to_be_hidden()
         assert read().text == "Mine."
+
+
+def test_a_manuscript_is_brought_in_reworked_and_looked_back_on_with_a_phone(open_tab, server, model):
+    filler = "The tide came in and went out again.\n\n" * 30
+    chapters = [f"# Ebb\n\n{filler}", f"# Flood\n\nINES slept.\n\n{filler}Ines woke.", f"# Neap\n\n{filler}"]
+    writer = Writer(tab := open_tab(phone=True))
+    tab.drop("Tides.md", "\n\n".join(chapters))
+    tab.link("Open “Tides”").click()
+    expect(tab.page.get_by_role("heading", name="Ebb")).to_be_in_viewport()
+    expect(tab.composer).to_be_hidden()
+
+    tab.button("Panels").click()
+    tab.pick("Find and replace")
+    tab.field("Find").fill("Ines")
+    tab.page.locator(".matches a", has_text="Flood").click()
+    tab.page.wait_for_function(IN_VIEW, arg="Ines")
+    tab.button("Find and replace").click()
+    expect(tab.field("Find")).to_have_value("Ines")
+    tab.button("Close").click()
+
+    writer.click_before("Ines woke")
+    writer.editor.press_sequentially("So ")
+    tab.button("Done").click()
+    expect(writer.editor).to_be_hidden()
+
+    (book,) = server.library.conversations()
+    model.reply(book.messages()[1].text)
+    writer.menu(1, "Redraft")
+    tab.field("What should change?").press("Enter")
+    expect(tab.dialog).to_contain_text("Nothing differs")
+    expect(tab.button("Apply")).to_be_disabled()
+    tab.button("Discard").click()
+
+    writer.menu(1, "History")
+    expect(tab.dialog.locator("ins")).to_be_in_viewport()
+    assert tab.dialog.locator(".dialog-body").evaluate("body => body.scrollHeight <= body.clientHeight")
+    tab.button("Close").click()
+
+    tab.page.get_by_role("heading", name="Neap").evaluate("heading => heading.scrollIntoView()")
+    tab.button("Conversation menu").click()
+    tab.pick("Go back in time")
+    expect(tab.page.locator(".past-text").get_by_role("heading", name="Neap")).to_be_in_viewport()

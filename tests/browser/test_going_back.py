@@ -56,6 +56,7 @@ def test_the_slider_shows_names_and_takes_an_earlier_moment(open_tab, chat):
     conversation_menu(tab, "Go back in time")
     texts = tab.page.locator(".past-message .prose")
     expect(texts).to_have_text(["Where to?", "Porto."])
+    expect(tab.page.locator(".past-when")).to_contain_text("After an edit")
     tab.page.get_by_role("slider").press("ArrowLeft")
     expect(texts).to_have_text(["Where to?", "Lisbon."])
     tab.button("Name this moment").click()

@@ -42,7 +42,6 @@ def edit_compare_and_restore(tab, message, old, new, removed, added):
 def test_a_new_user_chats_branches_edits_compares_and_restores(open_tab, server, provider):
     tab = open_tab(path=server.link(), signed_in=False)
     tab.link("Add a provider").click()
-    tab.button("Add a provider").click()
     tab.field("Address").fill(provider.url)
     tab.button("Connect").click()
     tab.field("mock").check()

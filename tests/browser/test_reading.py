@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.tab import texts_of
+from tests.fixtures.models import eventually
 
 SCROLL = "(scroller, share) => { scroller.scrollTop = share * scroller.scrollHeight }"
 
@@ -89,7 +90,13 @@ def test_a_chat_that_fails_to_load_shows_an_error_and_takes_no_writing(open_tab,
     expect(tab.alert).to_contain_text("cannot be reached")
     expect(tab.composer).to_have_count(0)
     tab.page.unroute("**/view?*")
+    held = []
+    tab.page.route("**/view?*", lambda route: held.append(route), times=1)  # noqa: PLW0108
     tab.button("Try again").click()
+    expect(tab.page.locator(".waiting-line")).to_be_visible()
+    eventually(lambda: tab.page.wait_for_timeout(20) or held)
+    held[0].continue_()
+    expect(tab.page.locator(".waiting-line")).to_be_hidden()
     tab.shows(*texts_of(chat))
 
 

@@ -35,6 +35,9 @@ def test_a_hit_in_another_version_opens_it_with_the_match_in_view(open_tab, serv
     tab.page.wait_for_function(IN_VIEW, arg="Crème")
     assert texts_of(chat)[1] == "Lisbon."
     assert tab.page.url.endswith(f"/c/{chat.id}")
+    expect(tab.page.get_by_text("Switched to version 1")).to_be_visible()
+    tab.button("Undo").click()
+    tab.shows("Where to?", "Porto.")
 
 
 def test_a_hit_reads_as_prose_and_opens_with_its_question_in_view(open_tab, chat):
@@ -74,3 +77,5 @@ def test_more_hits_load_on_scrolling_and_a_scope_narrows_them(open_tab, server, 
     expect(hits).to_have_count(41)
     tab.dialog.get_by_text("This conversation").click()
     expect(hits).to_have_count(1)
+    tab.button("Search old revisions too").click()
+    expect(tab.field("Include history")).to_be_checked()

@@ -7,6 +7,11 @@ import type { Me } from "./types";
 /** Who is signed in: null for nobody, undefined until that is known. */
 export const me = signal<Me | null | undefined>(undefined);
 
+const PATIENCE_MS = 600;
+
+/** How many answers the reader has been kept waiting for. */
+export const overdue = signal(0);
+
 /** The server said no, and why. */
 export class Refusal extends Error {
   constructor(
@@ -30,7 +35,15 @@ export function refusalOf(status: number, problem: unknown): Error {
 export async function answer<T>(
   request: Promise<{ data?: T; error?: unknown; response: Response }>,
 ): Promise<T> {
-  const { data, error, response } = await request;
+  let late = false;
+  const timer = setTimeout(() => {
+    late = true;
+    overdue.value += 1;
+  }, PATIENCE_MS);
+  const { data, error, response } = await request.finally(() => {
+    clearTimeout(timer);
+    if (late) overdue.value -= 1;
+  });
   if (!response.ok) throw refusalOf(response.status, error);
   return data as T;
 }

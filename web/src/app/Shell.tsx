@@ -10,6 +10,7 @@ import { Bar, sidebarOpen, wideScreen } from "../parts/Bar";
 import { Empty } from "../parts/Notice";
 import { Overlay } from "../parts/Overlay";
 import { Toasts } from "../parts/Toast";
+import { Waiting } from "../parts/Waiting";
 import { followPlugins } from "../plugins/installed";
 import { Sidebar } from "../sidebar/Sidebar";
 import { track } from "../statistics/tracking";
@@ -49,6 +50,7 @@ export function Shell() {
           {connectionLost.value && t("connectionLost")}
         </p>
       </main>
+      <Waiting />
       <DropZone />
       <Overlay />
       <Toasts />

@@ -1,5 +1,5 @@
 import { ArrowDown, ArrowUp } from "lucide-preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { getContents, type Heading } from "../api/books";
 import { listen } from "../api/events";
 import { formatNumber } from "../base/language";
@@ -8,8 +8,10 @@ import type { Chat } from "../chat/chat";
 import type { Thread } from "../chat/thread";
 import { Menu } from "../parts/Menu";
 import { Failure } from "../parts/Notice";
+import { panelCovers } from "../parts/SidePanel";
 import { attempt } from "../parts/Toast";
 import { moveWithUndo } from "../reshaping/offers";
+import { chapterAt } from "./chapters";
 import { t } from "./strings";
 import "./contents.css";
 
@@ -31,11 +33,15 @@ export default function ContentsPanel({ chat, close }: { chat: Chat; close(): vo
       stop();
     };
   }, [thread]);
+  const list = useRef<HTMLOListElement>(null);
+  useEffect(
+    () => void list.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" }),
+    [Boolean(contents)],
+  );
   if (!contents) return <Failure error={error} retry={reload} />;
 
   async function show({ message_id, index, number }: Heading) {
-    // On a narrow screen, the panel covers the text.
-    if (matchMedia("(width < 68rem)").matches) close();
+    if (panelCovers()) close();
     await thread.show(message_id, { atTop: true });
     await new Promise(requestAnimationFrame);
     const drawn = document.querySelectorAll(`[data-index="${index}"] .prose > :is(h1, h2, h3, h4, h5, h6)`);
@@ -43,6 +49,7 @@ export default function ContentsPanel({ chat, close }: { chat: Chat; close(): vo
   }
 
   const { headings, words, parts } = contents;
+  const here = chapterAt(headings, thread.place.index.value ?? Infinity);
   const top = Math.min(...headings.map(({ level }) => level));
 
   /** A chapter changes places with its neighbour of the same level, under the same heading. */
@@ -69,10 +76,15 @@ export default function ContentsPanel({ chat, close }: { chat: Chat; close(): vo
         {t("words", { count: words })} · {t("parts", { count: parts })}
       </p>
       {!headings.length && <p class="muted">{t("noHeadings")}</p>}
-      <ol class="contents plain-list">
+      <ol ref={list} class="contents plain-list">
         {headings.map((heading) => (
           <li key={`${heading.message_id}.${heading.number}`} style={{ "--depth": heading.level - top }}>
-            <button type="button" dir="auto" onClick={() => attempt(() => show(heading))}>
+            <button
+              type="button"
+              dir="auto"
+              aria-current={heading === here}
+              onClick={() => attempt(() => show(heading))}
+            >
               <span>{heading.title}</span>
               <span class="muted">{formatNumber(heading.words)}</span>
             </button>

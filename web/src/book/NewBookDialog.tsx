@@ -1,7 +1,10 @@
+import { Import } from "lucide-preact";
 import { createBook } from "../api/books";
 import { putSettings } from "../api/conversations";
 import { go } from "../base/router";
 import { NO_SETTINGS } from "../chat/chat";
+import { chooseFiles } from "../importing/DropZone";
+import { Button } from "../parts/Button";
 import { Field } from "../parts/Field";
 import { FormDialog } from "../parts/FormDialog";
 import { t } from "./strings";
@@ -19,6 +22,12 @@ export default function NewBookDialog({ onClose }: { onClose(): void }) {
       <Field label={t("style")} hint={t("styleHint")}>
         {(tie) => <textarea {...tie} name="style" rows={3} dir="auto" />}
       </Field>
+      <p class="row muted">
+        {t("begun")}
+        <Button icon={Import} onClick={chooseFiles}>
+          {t("import")}
+        </Button>
+      </p>
     </FormDialog>
   );
 }

@@ -1,4 +1,4 @@
-import { Scissors, WandSparkles } from "lucide-preact";
+import { Check, Scissors, WandSparkles } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Refusal } from "../api/client";
 import { listVersionsThrough } from "../api/messages";
@@ -7,7 +7,7 @@ import { useLoaded } from "../base/loading";
 import { asTyped, type Stretch, selectionIn } from "../base/offsets";
 import { pressed, shortcuts } from "../base/shortcuts";
 import { hasModel } from "../chat/models";
-import { Button } from "../parts/Button";
+import { Button, IconButton } from "../parts/Button";
 import { TextArea } from "../parts/Field";
 import { Failure } from "../parts/Notice";
 import { attempt } from "../parts/Toast";
@@ -94,7 +94,7 @@ export function PartEditor({ sitting }: { sitting: Sitting }) {
       {state instanceof Refusal && <Failure error={state} retry={sitting.save} />}
       <div class="part-bar">
         <div class="part-pill">
-          <span class="muted" role={state === "offline" ? "alert" : undefined}>
+          <span class="muted clipped" role={state === "offline" ? "alert" : undefined}>
             {t(state === "saved" || state === "typing" ? state : "offline")}
             {through > 1 && state === "saved" && t("inVersions", { count: through })}
           </span>
@@ -111,6 +111,7 @@ export function PartEditor({ sitting }: { sitting: Sitting }) {
           <Button icon={Scissors} {...tool((message, { start }) => split({ thread, message }, start))}>
             {t("split")}
           </Button>
+          <IconButton class="leave" icon={Check} label={t("done")} onClick={() => sitting.end()} />
         </div>
       </div>
     </div>

@@ -38,4 +38,7 @@ export const t = catalogue({
   chapterMenu: "Move “{title}”",
   chapterUp: "Move chapter up",
   chapterDown: "Move chapter down",
+  done: "Done",
+  begun: "Begun elsewhere?",
+  import: "Import a manuscript",
 });

@@ -23,12 +23,13 @@ interface Props {
 
 /** What surrounds a conversation's text: the bar above and the panel beside it. */
 export function Frame({ chat, title, menu, children }: Props) {
-  const [open, setOpen] = useState<Panel | undefined>(undefined);
+  const [{ open, aside = false }, setShown] = useState<{ open?: Panel; aside?: boolean }>({});
+  const setOpen = (panel?: Panel) => setShown({ open: panel });
   const offered = panels.filter(
     (panel) => (chat.id || panel.beforeFirstMessage) && (!panel.only || panel.only === chat.kind),
   );
   // A phone's bar has room for the title only if most of the buttons go into a menu.
-  const folded = chat.id ? offered.filter((panel) => panel !== contentsPanel) : [];
+  const folded = chat.id ? offered.filter((panel) => panel !== contentsPanel && panel !== open) : [];
   const itemOf = (panel: Panel) => ({ label: panel.title(), icon: panel.icon, run: () => setOpen(panel) });
   useInPalette(() => [...offered.map(itemOf), ...(menu?.() ?? [])]);
   return (
@@ -42,7 +43,7 @@ export function Frame({ chat, title, menu, children }: Props) {
               icon={panel.icon}
               label={panel.title()}
               aria-pressed={panel === open}
-              onClick={() => setOpen(panel === open ? undefined : panel)}
+              onClick={() => setOpen(panel === open && !aside ? undefined : panel)}
             />
           ))}
           {folded.length > 0 && (
@@ -59,7 +60,12 @@ export function Frame({ chat, title, menu, children }: Props) {
         {children}
       </div>
       {open && (
-        <SidePanel title={open.title()} onClose={() => setOpen(undefined)}>
+        <SidePanel
+          title={open.title()}
+          aside={aside}
+          onAside={() => setShown({ open, aside: true })}
+          onClose={() => setOpen(undefined)}
+        >
           <open.Content chat={chat} close={() => setOpen(undefined)} />
         </SidePanel>
       )}

@@ -12,12 +12,12 @@ import { address, go } from "../base/router";
 import { forget } from "../composer/attaching";
 import { Composer } from "../composer/Composer";
 import { folders, unfold } from "../folders/tree";
-import { Empty } from "../parts/Notice";
+import { Empty, Failure } from "../parts/Notice";
 import { ExampleButton } from "../welcome/example";
 import { type Chat, NO_SETTINGS } from "./chat";
 import { attachedTo, draftOf, draftOfNewChat } from "./drafts";
 import { Frame } from "./Frame";
-import { hasModel, models } from "./models";
+import { hasModel, models, refreshModels } from "./models";
 import { t } from "./strings";
 
 const Welcome = lazy(() => import("../welcome/Welcome"));
@@ -67,11 +67,20 @@ const newChat: Chat = {
 };
 
 export function NewChatScreen() {
-  const isNew = useLoaded(() => filterConversations({ limit: 1 }), []).value?.conversations.length === 0;
+  const { value, error, reload } = useLoaded(
+    () => Promise.all([filterConversations({ limit: 1 }), models.value ?? refreshModels()]),
+    [],
+  );
+  const isNew = value?.[0].conversations.length === 0;
   return (
     <Frame chat={newChat} title={[t("newChat"), folderInAddress()?.name].filter(Boolean).join(" · ")}>
       <div class="new-chat">
         {models.value && (hasModel() ? <Start>{isNew && <ExampleButton quiet />}</Start> : <Welcome />)}
+        {!models.value && (
+          <div class="column">
+            <Failure error={error} retry={reload} />
+          </div>
+        )}
       </div>
       <Composer chat={newChat} />
     </Frame>

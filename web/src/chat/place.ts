@@ -3,6 +3,9 @@ import { signal } from "@preact/signals";
 /** How near the end, in pixels, still counts as being there. */
 const NEAR = 32;
 
+/** More than a phone's text grows when its composer makes way, so that the two do not take turns for ever. */
+const SLACK = 200;
+
 export interface Anchor {
   index: number;
   offset: number;
@@ -14,6 +17,8 @@ export interface Anchor {
  */
 export class Place {
   readonly farFromEnd = signal(false);
+  /** What is at the top of the screen, or undefined at the end. */
+  readonly index = signal<number | undefined>(undefined);
   #anchor?: Anchor;
   #scroller?: HTMLElement;
   #content?: HTMLElement;
@@ -86,7 +91,9 @@ export class Place {
 
   #note(scroller: HTMLElement) {
     this.#top = scroller.scrollTop;
-    this.farFromEnd.value = gapBelow(scroller) > scroller.clientHeight / 2;
+    this.index.value = this.#anchor?.index;
+    const far = scroller.clientHeight / 2 + (this.farFromEnd.peek() ? 0 : SLACK);
+    this.farFromEnd.value = gapBelow(scroller) > far;
   }
 
   #holdFirstInView(scroller: HTMLElement) {

@@ -11,4 +11,5 @@ export const t = catalogue({
   getReply: "Get a reply",
   startTitle: "What shall we write?",
   startText: "Change any message, or branch from it. Every text it has had is kept.",
+  switched: "Switched to version {number}",
 });

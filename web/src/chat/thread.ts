@@ -30,6 +30,8 @@ const MORE_OF_A_BOOK = 8;
 /** The most messages that are held, and so drawn, at one time. */
 const MOST = 90;
 
+export const bookmarkOf = (id: string) => stored<Anchor | null>(`bookmark:${me.value?.user.id}:${id}`);
+
 /** An open conversation: the stretch of its active version that is near the screen, kept up to date. */
 export class Thread implements Chat {
   readonly conversation = signal<Conversation | undefined>(undefined);
@@ -96,7 +98,7 @@ export class Thread implements Chat {
 
   /** A book opens where its writer left it. */
   #keepBookmark() {
-    const bookmark = stored<Anchor | null>(`bookmark:${me.value?.user.id}:${this.id}`);
+    const bookmark = bookmarkOf(this.id);
     const left = bookmark.value;
     if (left) {
       this.#destination = { start: Math.max(0, left.index - MORE_OF_A_BOOK) };
@@ -200,16 +202,17 @@ export class Thread implements Chat {
   }
 
   /**
-   * Open a version that passes through a message, with that message in view. Returns its index.
+   * Open a version that passes through a message, with that message in view. Returns the message.
    * Unless `atTop`, what leads up to it shows too, such as the question to an answer.
    */
   async show(message: string, { atTop = false } = {}) {
-    const [{ index }] = await Promise.all([getMessage(message), switchVersion(this.id, { message })]);
+    const [found] = await Promise.all([getMessage(message), switchVersion(this.id, { message })]);
+    const { index } = found;
     this.#destination = { start: Math.max(0, index - PAGE) };
     this.place.aim(index, atTop ? undefined : innerHeight / 5);
     this.sought.value = message;
     await this.refresh();
-    return index;
+    return found;
   }
 
   async switchTo(message: Message, version: number) {

@@ -3,6 +3,7 @@ import { listen } from "../api/events";
 import { importFile } from "../api/imports";
 import type { ImportReport } from "../api/types";
 import { reword } from "../base/wording";
+import { bookmarkOf } from "../chat/thread";
 import { Button } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
 import { Failure, Notice } from "../parts/Notice";
@@ -55,6 +56,10 @@ function ImportDialog({ jobs, onClose }: { jobs: Job[]; onClose(): void }) {
     "report" in value ? value.report.conversations : [],
   )[0];
   const working = jobs.some(({ state }) => "step" in state.value);
+  function open() {
+    if (first?.kind === "book") bookmarkOf(first.id).set({ index: 0, offset: 0 });
+    onClose();
+  }
   return (
     <Dialog title={t("title")} onClose={onClose}>
       <div class="stack">
@@ -66,7 +71,7 @@ function ImportDialog({ jobs, onClose }: { jobs: Job[]; onClose(): void }) {
             <span class="spacer" />
             <Button onClick={onClose}>{t("done")}</Button>
             {first && (
-              <a class="button primary" href={`/c/${first.id}`} onClick={onClose}>
+              <a class="button primary" href={`/c/${first.id}`} onClick={open}>
                 <span class="clipped">{t("open", { title: titleOf(first) })}</span>
               </a>
             )}
@@ -99,9 +104,11 @@ const COUNTS = ["updated", "filled_attachments", "missing_attachments", "left_ou
 function Report({ report, onPrune }: { report: ImportReport; onPrune(): void }) {
   const { conversations, skipped } = report;
   const over = skipped.filter(({ kind }) => kind === "over_limit");
+  const count = conversations.length;
+  const imported = conversations.every(({ kind }) => kind === "book") ? "importedBooks" : "imported";
   return (
     <>
-      <p>{t("imported", { count: conversations.length })}</p>
+      <p>{count ? t(imported, { count }) : t("nothing")}</p>
       {COUNTS.map((name) => report[name] > 0 && <p key={name}>{t(name, { count: report[name] })}</p>)}
       {over.length > 0 && (
         <Notice

@@ -2,7 +2,8 @@ import { catalogue } from "../base/language";
 
 export const t = catalogue({
   drop: "Drop to import",
-  dropText: "An export from ChatGPT or another chat program, as files, a folder or a ZIP.",
+  dropText:
+    "An export from ChatGPT or another chat program, or a manuscript in Word, Markdown or plain text.",
   title: "Import",
   waiting: "Waiting…",
   uploading: "Uploading…",
@@ -38,4 +39,6 @@ export const t = catalogue({
   open: "Open “{title}”",
   done: "Done",
   finished: "The import has finished",
+  importedBooks: { one: "Imported {count} book.", other: "Imported {count} books." },
+  nothing: "Nothing was imported.",
 });

@@ -3,6 +3,7 @@ import { getReasoning } from "../api/messages";
 import type { Message } from "../api/types";
 import { Tint } from "../authorship/tint";
 import { Asides } from "../background/Asides";
+import { formatMoment } from "../base/language";
 import { useLoaded } from "../base/loading";
 import { IconButton } from "../parts/Button";
 import { copy } from "../parts/clipboard";
@@ -108,7 +109,9 @@ function Actions(subject: Subject) {
         />
       )}
       <Menu label={t("menu")} items={() => offered(messageMenu, subject)} />
-      <span class="message-size clipped">{sizeOf(message)}</span>
+      <span class="message-size clipped">
+        {formatMoment(message.created)} · {sizeOf(message)}
+      </span>
     </>
   );
 }

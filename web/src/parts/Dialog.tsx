@@ -4,6 +4,7 @@ import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "./Button";
 import { t } from "./strings";
 import { Toasts } from "./Toast";
+import { Waiting } from "./Waiting";
 import "./dialog.css";
 
 interface Props {
@@ -36,6 +37,7 @@ export function Dialog({ title, size = "small", onClose, children }: Props) {
         <IconButton icon={X} label={t("close")} onClick={onClose} />
       </div>
       <div class="dialog-body">{children}</div>
+      <Waiting />
       <Toasts />
     </dialog>
   );

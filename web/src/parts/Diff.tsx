@@ -3,9 +3,8 @@ import type { Span } from "../api/types";
 import { t } from "./strings";
 import "./diff.css";
 
-// Unchanged text longer than LONG folds to its ends, so that a small change in a chapter is in view.
-const LONG = 1200;
-const CONTEXT = 240;
+// How much unchanged text stays in view on each side of a change.
+const CONTEXT = 140;
 
 export function Diff({ spans }: { spans: Span[] }) {
   return (
@@ -13,23 +12,44 @@ export function Diff({ spans }: { spans: Span[] }) {
       {spans.map(({ op, text }, place) => {
         if (op === "insert") return <ins key={place}>{text}</ins>;
         if (op === "delete") return <del key={place}>{text}</del>;
-        return text.length > LONG && spans.length > 1 ? <Folded key={place} text={text} /> : text;
+        if (spans.length === 1) return text;
+        return <Unchanged key={place} text={text} first={place === 0} last={place === spans.length - 1} />;
       })}
     </div>
   );
 }
 
-function Folded({ text }: { text: string }) {
-  const [open, setOpen] = useState(false);
-  const characters = [...text];
-  if (open) return <>{text}</>;
+/** Only the words near a change, cut between words where the script has spaces. */
+export function Unchanged({ text, first, last }: { text: string; first: boolean; last: boolean }) {
+  const [opened, setOpened] = useState("");
+  if (opened === text || text.length < 3 * CONTEXT) return <>{text}</>;
+  const letters = [...text];
+  const head =
+    first && !last
+      ? ""
+      : letters
+          .slice(0, CONTEXT)
+          .join("")
+          .replace(/\s\S{0,20}$/, " ");
+  const tail = last
+    ? ""
+    : letters
+        .slice(-CONTEXT)
+        .join("")
+        .replace(/^\S{0,20}\s/, " ");
   return (
     <>
-      {characters.slice(0, CONTEXT).join("")}
-      <button type="button" onClick={() => setOpen(true)}>
-        {t("unchanged", { count: characters.length - 2 * CONTEXT })}
+      {head}
+      <button
+        type="button"
+        class="unfold"
+        aria-label={t("unfold")}
+        title={t("unfold")}
+        onClick={() => setOpened(text)}
+      >
+        ⋯
       </button>
-      {characters.slice(-CONTEXT).join("")}
+      {tail}
     </>
   );
 }

@@ -8,12 +8,17 @@ import "./side-panel.css";
 
 interface Props {
   title: string;
+  /** It has made way for the text, and keeps its state. */
+  aside: boolean;
+  onAside(): void;
   onClose(): void;
   children: ComponentChildren;
 }
 
+export const panelCovers = () => matchMedia("(width < 68rem)").matches;
+
 /** A panel beside the text. On a narrow screen it takes the text's place. */
-export function SidePanel({ title, onClose, children }: Props) {
+export function SidePanel({ title, aside, onAside, onClose, children }: Props) {
   const panel = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     const opener = document.activeElement;
@@ -26,8 +31,20 @@ export function SidePanel({ title, onClose, children }: Props) {
       onClose();
   }
 
+  function onClick({ target }: MouseEvent) {
+    if (panelCovers() && (target as Element).closest('a[href*="?message="]')) onAside();
+  }
+
   return (
-    <section ref={panel} class="side-panel" aria-label={title} tabIndex={-1} onKeyDown={onKeyDown}>
+    <section
+      ref={panel}
+      class="side-panel"
+      aria-label={title}
+      data-aside={aside}
+      tabIndex={-1}
+      onKeyDown={onKeyDown}
+      onClick={onClick}
+    >
       <div class="side-panel-head">
         <h2>{title}</h2>
         <IconButton icon={X} label={t("close")} onClick={onClose} />

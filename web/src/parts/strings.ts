@@ -13,7 +13,7 @@ export const t = catalogue({
   loadImage: "Load image from {host}",
   reasoning: "Reasoning",
   thinking: "Thinking…",
-  unchanged: { one: "Show {count} unchanged character", other: "Show {count} unchanged characters" },
+  unfold: "Show the unchanged text",
   unreachable: "The server cannot be reached. Check that it is running, and try again.",
   showSidebar: "Show conversations",
   pageTitle: "{title} · Variorum",

@@ -7,6 +7,7 @@ import { coalesce } from "../base/coalesce";
 import { formatMoment } from "../base/language";
 import { useLoaded } from "../base/loading";
 import { address, go, type Parameters } from "../base/router";
+import { bookmarkOf } from "../chat/thread";
 import { Bar } from "../parts/Bar";
 import { Button, IconButton } from "../parts/Button";
 import { Choice } from "../parts/Choice";
@@ -19,6 +20,7 @@ import { Pager } from "./Pager";
 import { AsItWas, ChangedSince } from "./Reading";
 import { restore } from "./restoring";
 import { Slider, sortable } from "./Slider";
+import { describeStep } from "./steps";
 import { t } from "./strings";
 import "../parts/field.css";
 import "./past.css";
@@ -50,7 +52,16 @@ export default function PastScreen({ conversation: id = "" }: Parameters) {
   const [conversation, timeline] = value;
   const moments = timeline.moments.map(({ name, time }) => ({ name, time: sortable(time) }));
   const times = [...new Set([...timeline.steps, ...moments].map(({ time }) => sortable(time)))].sort();
-  return <Past key={conversation.id} conversation={conversation} times={times} moments={moments} />;
+  const actions = new Map(timeline.steps.map(({ time, action }) => [sortable(time), action]));
+  return (
+    <Past
+      key={conversation.id}
+      conversation={conversation}
+      times={times}
+      moments={moments}
+      actions={actions}
+    />
+  );
 }
 
 interface Asked {
@@ -99,19 +110,26 @@ function Past({
   conversation,
   times,
   moments,
+  actions,
 }: {
   conversation: Conversation;
   times: string[];
   moments: NamedMoment[];
+  actions: Map<string, string>;
 }) {
+  const book = conversation.kind === "book";
+  const [left] = useState(() => (book ? bookmarkOf(conversation.id).value?.index : undefined));
   const [asked, setAsked] = useState<Asked>(() => {
     const given = address.value.searchParams.get("at") ?? "";
-    return { at: Date.parse(given) ? given : (times.at(-1) ?? conversation.created), view: "then" };
+    return {
+      at: Date.parse(given) ? given : (times.at(-1) ?? conversation.created),
+      view: "then",
+      start: left && left - (left % PAGE),
+    };
   });
   const { at, view, version } = asked;
   const { value, error, reload } = useMoment(conversation, asked);
   const scroller = useRef<HTMLElement>(null);
-  const book = conversation.kind === "book";
 
   useEffect(() => {
     const timer = setTimeout(
@@ -124,6 +142,15 @@ function Past({
     if (!book && value?.view === "then" && asked.start === undefined)
       scroller.current?.scrollTo(0, scroller.current.scrollHeight);
   }, [value]);
+
+  // A book opens at the part that was being read, which may have an instruction above it.
+  useEffect(() => {
+    const place = value?.page.messages.findIndex(
+      ({ index, role }) => index >= (left ?? 0) && role === "assistant",
+    );
+    if (left && place !== undefined)
+      scroller.current?.querySelectorAll(".past-message, .past-instruction")[place]?.scrollIntoView();
+  }, [Boolean(value)]);
 
   // A version that is picked may not have existed at another moment.
   const goTo = (time: string) => setAsked({ ...asked, at: sortable(time), version: undefined });
@@ -173,7 +200,7 @@ function Past({
         <div class="row">
           <div class="past-when">
             <h2>{formatMoment(at)}</h2>
-            <p class="muted">{value && (counts.join(" · ") || t("sameTitle"))}</p>
+            <p class="muted clipped">{describeStep(actions.get(at))}</p>
           </div>
           {value && value.page.versions.length > 1 && (
             <div class="field">
@@ -209,6 +236,9 @@ function Past({
             {t("restore")}
           </Button>
         </div>
+        <p class="past-since muted">
+          {value && (counts.length ? t("sinceThen", { changes: counts.join(" · ") }) : t("sameTitle"))}
+        </p>
         <Slider times={times} moments={moments} at={at} onSlide={goTo} />
       </div>
     </div>

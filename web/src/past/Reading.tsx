@@ -58,7 +58,8 @@ export function ChangedSince({ differences, book, onTakeBack }: SinceProps) {
   return (
     <>
       {differences.map(({ fate, message, spans }) => {
-        const place = t("place", { role: roleOf(message, book), number: message.index + 1 });
+        const heading = book ? message.text.match(/^\s*#{1,6} +(.+)/)?.[1] : undefined;
+        const place = heading ?? t("place", { role: roleOf(message, book), number: message.index + 1 });
         return (
           <article key={message.id} class="past-message" aria-label={place}>
             <p class="past-fate muted">

@@ -1,6 +1,6 @@
 import type { Span } from "../api/types";
+import { Unchanged } from "../parts/Diff";
 import { t } from "./strings";
-import "../parts/diff.css";
 
 interface Passage {
   old: string;
@@ -28,7 +28,16 @@ export function Changes({ spans, onText }: { spans: Span[]; onText(text: string)
     <div class="redraft-sheet diff plain-text" dir="auto" tabIndex={0}>
       {passages.map((passage, place) =>
         passage.old === passage.fresh ? (
-          passage.old
+          passages.length > 1 ? (
+            <Unchanged
+              key={place}
+              text={passage.old}
+              first={place === 0}
+              last={place === passages.length - 1}
+            />
+          ) : (
+            passage.old
+          )
         ) : (
           // biome-ignore lint/a11y/useSemanticElements: a button cannot wrap across lines with its sentence
           <span

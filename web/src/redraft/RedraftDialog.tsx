@@ -118,6 +118,7 @@ function Review({ thread, message, redraft, onClose }: Subject & { redraft: Redr
   const [view, setView] = useState<"changes" | "edit">("changes");
   const edited = draftOf<string>({ id: redraft.id, created: message.created });
   const text = edited.value ?? redraft.text;
+  const same = text === redraft.original;
   const work = useWork();
   const preview = useLoaded(
     async () => (view === "changes" ? previewRedraft(thread.id, redraft.id, text) : undefined),
@@ -153,7 +154,7 @@ function Review({ thread, message, redraft, onClose }: Subject & { redraft: Redr
           onChoose={setView}
           options={(["changes", "edit"] as const).map((value) => ({ value, label: t(value) }))}
         />
-        {view === "changes" && <span class="muted">{t("clickHint")}</span>}
+        {view === "changes" && <span class="muted">{t(same ? "same" : "clickHint")}</span>}
       </div>
       {view === "edit" ? (
         <textarea
@@ -180,7 +181,7 @@ function Review({ thread, message, redraft, onClose }: Subject & { redraft: Redr
         <Button icon={Copy} onClick={() => attempt(() => copy(text))}>
           {t("copy")}
         </Button>
-        <Button kind="primary" disabled={redraft.stale || !redraft.text} onClick={apply}>
+        <Button kind="primary" disabled={redraft.stale || !redraft.text || same} onClick={apply}>
           {t("apply")}
         </Button>
       </div>

@@ -27,4 +27,5 @@ export const t = catalogue({
   apply: "Apply",
   applied: "Redraft applied",
   waiting: "A redraft is waiting",
+  same: "Nothing differs from your text.",
 });

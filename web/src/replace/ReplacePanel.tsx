@@ -1,7 +1,9 @@
 import { Undo2 } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { getContents } from "../api/books";
 import { listOccurrences, type Occurrence, replace, undo } from "../api/past";
 import { useLoaded, useWork } from "../base/loading";
+import { chapterAt } from "../book/chapters";
 import type { Chat } from "../chat/chat";
 import { Button } from "../parts/Button";
 import { Field, submitting } from "../parts/Field";
@@ -24,7 +26,7 @@ const BLANK = {
   all_versions: false,
 };
 
-export default function ReplacePanel({ chat: { id = "" } }: { chat: Chat }) {
+export default function ReplacePanel({ chat: { id = "", kind } }: { chat: Chat }) {
   const [form, setForm] = useState(BLANK);
   const [asked, setAsked] = useState(BLANK);
   const [limit, setLimit] = useState(PAGE);
@@ -40,12 +42,20 @@ export default function ReplacePanel({ chat: { id = "" } }: { chat: Chat }) {
 
   const { text, replacement, matchCase, ...rest } = asked;
   const sought = { ...rest, ignore_case: !matchCase };
-  const { value, error, reload } = useLoaded(
-    async () => text && { asked, ...(await listOccurrences(id, { ...sought, text, replacement, limit })) },
-    [id, asked, limit],
-  );
+  const {
+    value: found,
+    error,
+    reload,
+  } = useLoaded(async () => {
+    if (!text) return;
+    const [occurrences, contents] = await Promise.all([
+      listOccurrences(id, { ...sought, text, replacement, limit }),
+      // The contents are those of the active version.
+      kind === "book" && !asked.all_versions ? getContents(id) : undefined,
+    ]);
+    return { asked, ...occurrences, headings: contents?.headings ?? [] };
+  }, [id, asked, limit]);
   useChanges(id, reload);
-  const found = value || undefined;
   // A match is known by its place, which means another match once the search or a text has changed.
   useEffect(() => setSkipped([]), [found?.etag, text, matchCase, ...Object.values(rest)]);
   const count = found ? found.total - skipped.length : 0;
@@ -122,16 +132,17 @@ export default function ReplacePanel({ chat: { id = "" } }: { chat: Chat }) {
                 checked={!skipped.includes(match.id)}
                 onChange={() => toggle(match.id)}
               />
-              <a href={`/c/${id}?message=${match.message_id}`}>
+              <a href={`/c/${id}?${linkTo(match)}`}>
                 <Match
                   match={match}
                   replaced={Boolean(found.asked.replacement) && !skipped.includes(match.id)}
                 />
                 <span class="muted">
-                  {t(found.asked.all_versions ? "placeInVersion" : "place", {
-                    number: match.index + 1,
-                    version: match.version,
-                  })}
+                  {chapterAt(found.headings, match.index)?.title ??
+                    t(found.asked.all_versions ? "placeInVersion" : "place", {
+                      number: match.index + 1,
+                      version: match.version,
+                    })}
                 </span>
               </a>
             </li>
@@ -144,6 +155,9 @@ export default function ReplacePanel({ chat: { id = "" } }: { chat: Chat }) {
     </form>
   );
 }
+
+const linkTo = ({ message_id, text, offset }: Occurrence) =>
+  new URLSearchParams({ message: message_id, mark: text, offset: String(offset) });
 
 function Match({ match, replaced }: { match: Occurrence; replaced: boolean }) {
   const { before, text, after, replacement, offset } = match;

@@ -76,7 +76,9 @@ export function SplitDialog({ thread, message, onClose }: DialogProps) {
   }
   return (
     <FormDialog title={t("splitTitle")} action={t("splitAction")} onSubmit={submit} onClose={onClose}>
-      <Passage area={area} label={t("text")} hint={t("splitHint")} text={message.text} />
+      <div class="splitting" data-kind={thread.kind}>
+        <Passage area={area} label={t("text")} hint={t("splitHint")} text={message.text} />
+      </div>
     </FormDialog>
   );
 }

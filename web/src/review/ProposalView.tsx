@@ -1,15 +1,12 @@
 import { Pencil, Undo2 } from "lucide-preact";
-import { useId, useState } from "preact/hooks";
+import { useId } from "preact/hooks";
 import type { Proposal, ProposedSpan } from "../api/agents";
 import { Button, IconButton } from "../parts/Button";
+import { Unchanged } from "../parts/Diff";
 import { TextArea } from "../parts/Field";
 import { Notice } from "../parts/Notice";
 import { type Decision, type Side, textOf } from "./choices";
 import { nameEntries, names, t } from "./strings";
-import "../parts/diff.css";
-
-// How much unchanged text stays in view on each side of a change.
-const CONTEXT = 140;
 
 interface Props {
   proposal: Proposal;
@@ -146,40 +143,5 @@ function Spans({ pieces, sides }: { pieces: ProposedSpan[]; sides: Decision["sid
         );
       })}
     </div>
-  );
-}
-
-/** Only the words near a change, cut between words where the script has spaces. */
-function Unchanged({ text, first, last }: { text: string; first: boolean; last: boolean }) {
-  const [open, setOpen] = useState(false);
-  if (open || text.length < 3 * CONTEXT) return <>{text}</>;
-  const letters = [...text];
-  const head =
-    first && !last
-      ? ""
-      : letters
-          .slice(0, CONTEXT)
-          .join("")
-          .replace(/\s\S{0,20}$/, " ");
-  const tail = last
-    ? ""
-    : letters
-        .slice(-CONTEXT)
-        .join("")
-        .replace(/^\S{0,20}\s/, " ");
-  return (
-    <>
-      {head}
-      <button
-        type="button"
-        class="unfold"
-        aria-label={t("unfold")}
-        title={t("unfold")}
-        onClick={() => setOpen(true)}
-      >
-        ⋯
-      </button>
-      {tail}
-    </>
   );
 }

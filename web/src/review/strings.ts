@@ -21,7 +21,6 @@ export const t = catalogue({
   edit: "Edit this text",
   asProposed: "Drop your wording",
   wording: "Your wording",
-  unfold: "Show the unchanged text",
   merged: "You have changed this too. Both changes are kept.",
   bothChanged: "You both changed “{words}”. Which words stay?",
   bothAdded: "You both added words here. Which stay?",

@@ -1,4 +1,4 @@
-import { Search, SearchX } from "lucide-preact";
+import { History, Search, SearchX } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { me } from "../api/client";
 import { getConversation } from "../api/conversations";
@@ -137,6 +137,11 @@ export default function SearchWindow({ within, text, onClose }: Props) {
             </ul>
           )}
           {found.more && <WhenNear edge={found.hits} run={found.extend} />}
+          {asked && count > 0 && !found.more && !form.history && (
+            <Button kind="quiet" icon={History} onClick={() => change({ history: true })}>
+              {t("tryHistory")}
+            </Button>
+          )}
           <Failure error={found.error} retry={found.retry} />
           {found.query?.q === "" && <Empty icon={Search} title={t("start")} text={t("startText")} />}
           {asked && count === 0 && (

@@ -1,3 +1,4 @@
+import type { Message } from "../api/types";
 import { address } from "../base/router";
 import "./arriving.css";
 
@@ -8,24 +9,30 @@ const MOST_FRAMES = 600;
 /** The letters that matched, as the address of a hit names them. */
 export const marksInAddress = () => address.peek().searchParams.getAll("mark").filter(Boolean);
 
-/** Show the marks in the message at an index, which is about to be drawn. */
-export async function pointOut(index: number, marks: string[]) {
+const patternOf = (mark: string) => new RegExp(mark.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu");
+
+/** Show the marks in a message that is about to be drawn. With an `offset` in its text, only the one there. */
+export async function pointOut({ index, text }: Message, marks: string[], offset?: number) {
+  const before = offset === undefined ? undefined : [...text].slice(0, offset).join("");
+  const only = before === undefined ? undefined : [...before.matchAll(patternOf(marks[0] ?? ""))].length;
   // The code that draws a book may still be on its way.
   for (let frame = 0; marks.length && frame < MOST_FRAMES; frame++) {
     await new Promise(requestAnimationFrame);
     const message = document.querySelector(`[data-index="${index}"]:has(.prose)`);
-    if (message) return showMarks(message, marks);
+    if (message) return showMarks(message, marks, only);
   }
 }
 
 /** Highlight the marks in an element's prose until the next click, and scroll to the longest. */
-export function showMarks(element: Element, marks: string[]) {
+export function showMarks(element: Element, marks: string[], only?: number) {
   const prose = [...element.querySelectorAll(".prose")].at(-1);
   if (!prose) return;
   // A phrase may run through Markdown's signs, which are not drawn.
   const words = marks.flatMap((mark) => mark.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []);
   const whole = rangesOf(prose, marks);
-  const ranges = whole.length ? whole : rangesOf(prose, words);
+  const all = whole.length ? whole : rangesOf(prose, words);
+  const one = only === undefined ? undefined : whole[only];
+  const ranges = one ? [one] : all;
   const [first] = ranges;
   if (!first) return;
   CSS.highlights?.set(HIGHLIGHT, new Highlight(...ranges));
@@ -46,7 +53,7 @@ function rangesOf(root: Element, marks: string[]): Range[] {
   }
   return marks
     .toSorted((one, other) => other.length - one.length)
-    .flatMap((mark) => [...text.matchAll(new RegExp(mark.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu"))])
+    .flatMap((mark) => [...text.matchAll(patternOf(mark))])
     .slice(0, MOST_RANGES)
     .map((found) => {
       const range = new Range();

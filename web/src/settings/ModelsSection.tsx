@@ -1,7 +1,9 @@
 import { ListPlus, Pencil, Plus, Trash2 } from "lucide-preact";
+import { useEffect } from "preact/hooks";
 import { listProviders, removeProvider } from "../api/models";
 import type { Provider, Providers } from "../api/types";
 import { useLoaded } from "../base/loading";
+import { address, go } from "../base/router";
 import { hasModel, models, refreshModels } from "../chat/models";
 import { LocalModel } from "../local/LocalModel";
 import { Button } from "../parts/Button";
@@ -24,7 +26,6 @@ export function ModelsSection() {
     async () => (await Promise.all([listProviders(), refreshModels()]))[0],
     [models.value?.length],
   );
-  if (!value) return <Failure error={error} retry={reload} />;
 
   const edit = (kinds: Providers["kinds"], provider?: Provider) =>
     overlay((close) => (
@@ -36,6 +37,13 @@ export function ModelsSection() {
         onClose={close}
       />
     ));
+
+  useEffect(() => {
+    if (!value || !address.value.searchParams.has("add")) return;
+    go(location.pathname, { replace: true });
+    if (value.can_add) edit(value.kinds);
+  }, [value]);
+  if (!value) return <Failure error={error} retry={reload} />;
 
   const remove = (provider: Provider) =>
     confirm(

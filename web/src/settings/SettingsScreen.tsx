@@ -12,7 +12,7 @@ export default function SettingsScreen({ section: name }: Parameters) {
       <Bar title={t("title")} />
       <div class="settings">
         <div class="column stack">
-          <nav class="settings-tabs" aria-label={t("sections")}>
+          <nav class="pills sections" aria-label={t("sections")}>
             {allowed.map((section) => (
               <a
                 key={section.name}

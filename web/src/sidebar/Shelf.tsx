@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { ListChecks } from "lucide-preact";
+import { BookOpen, ListChecks } from "lucide-preact";
 import { Fragment } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { type Filter, filterConversations } from "../api/folders";
@@ -122,6 +122,7 @@ function Entry({ conversation }: { conversation: Conversation }) {
             href={`/c/${id}`}
             aria-current={id === openConversationId() ? "page" : undefined}
           >
+            {conversation.kind === "book" && <BookOpen />}
             {title}
           </a>
           <Menu label={t("menu", { title })} items={items} />

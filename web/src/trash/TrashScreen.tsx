@@ -43,7 +43,7 @@ export default function TrashScreen(parameters: Parameters) {
       ) : (
         <div class="settings" key={offset}>
           <div class="column stack">
-            <nav class="settings-tabs trash-tabs" aria-label={t("type")}>
+            <nav class="trash-tabs" aria-label={t("type")}>
               {[undefined, ...KINDS].map((one) => (
                 <a
                   key={one}

@@ -12,7 +12,7 @@ export default function Welcome() {
     <div class="welcome">
       <Empty icon={Feather} title={t("title")} text={t("text")}>
         <ExampleButton />
-        <a class="button plain" href="/settings/models">
+        <a class="button plain" href="/settings/models?add">
           <Plug />
           {t("addProvider")}
         </a>
