@@ -81,3 +81,11 @@ def test_a_tree_that_names_no_active_message_opens_on_its_first_version(sqlite_l
     tree = Tree("diary", "x", "Trip", (Node("a", None, "user", "Where to?"),), active=None)
     (chat,) = import_trees(sqlite_library, [tree]).conversations
     assert (chat.active_version, [m.text for m in chat.messages()]) == (1, ["Where to?"])
+
+
+def test_what_is_new_below_a_message_that_was_split_here_follows_its_last_piece(library, tmp_path):
+    path = tmp_path / "export.json"
+    (chat,) = library.import_file(export(path, 0, "One. Two. Three.")).conversations
+    chat.split(chat.split(chat.messages()[0], 9), 4)
+    library.import_file(export(path, 1, "One. Two. Three.", "Four."))
+    assert [m.text for m in chat.messages()] == ["One.", " Two.", " Three.", "Four."]

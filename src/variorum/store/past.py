@@ -184,6 +184,11 @@ _REWRITTEN = Statement(
     .where(_here, _r.change_id == bindparam("change"))
     .union(select(_m.id).join_from(messages, roll_backs).where(_here, _b.change_id == bindparam("change")))
 )
+_SPLIT_OFF = Statement(
+    select(_m.id)
+    .join_from(messages, changes, _c.id == _m.change_id)
+    .where(_m.parent_id == bindparam("message"), _c.action == "split")
+)
 _HOME = Statement(
     select(
         _r.number, _m.id, _m.conversation_id, _m.current, func.coalesce(_m.deleted, conversations.c.deleted)
@@ -201,6 +206,13 @@ _PLAIN = Statement(
 def rewritten(db: Transaction, conversation: int, change: int) -> set[int]:
     """The messages to which a change gave a text, as far as their histories still tell."""
     return set(db.column(_REWRITTEN, conversation=conversation, change=change))
+
+
+def last_piece(db: Transaction, message: int) -> int:
+    """The message or, if it has been split, the lowest of its pieces."""
+    while piece := db.value(_SPLIT_OFF, message=message):
+        message = piece
+    return message
 
 
 def home(db: Transaction, owner: int, revision_id: int) -> Row | None:

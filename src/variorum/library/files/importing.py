@@ -19,7 +19,7 @@ from variorum.rules import ids, times
 from variorum.rules.conversations import Settings
 from variorum.rules.revisions import MODEL_SOURCES, Draft, Source
 from variorum.rules.tree import TOP, Place
-from variorum.store import attachments, conversations, messages, purged, revisions, versions
+from variorum.store import attachments, conversations, messages, past, purged, revisions, versions
 
 if TYPE_CHECKING:
     from variorum.library.library import Library
@@ -199,10 +199,8 @@ class _Graft:
             if node.id in known:
                 continue
             if node.parent in known and node.parent not in self.places:
-                self.places[node.parent] = (
-                    known[node.parent].id,
-                    messages.live_place(w.db, known[node.parent].id),
-                )
+                piece = past.last_piece(w.db, known[node.parent].id)
+                self.places[node.parent] = piece, messages.live_place(w.db, piece)
             parent, above = self.places[node.parent]
             if above in ends:
                 version = above.version
