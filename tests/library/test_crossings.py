@@ -8,7 +8,7 @@ import pytest
 import variorum
 from tests.fixtures.models import asking, eventually, started
 from tests.fixtures.provider import PATIENCE, Pause
-from variorum.agents import Agent
+from variorum import agents
 from variorum.library.generating.asking import ASKING
 from variorum.store.schema import generations
 
@@ -133,7 +133,7 @@ def test_a_setting_that_a_backup_could_not_restore_is_refused(sqlite_library, se
 
 def test_an_agents_limits_are_whole_numbers(sqlite_library):
     with pytest.raises(variorum.Invalid, match="whole numbers"):
-        sqlite_library.agents.save(Agent("Editor", max_tokens=1e6))
+        sqlite_library.agents.save(agents.Agent("Editor", max_tokens=1e6))
 
 
 def test_a_fork_without_history_does_not_give_a_models_words_to_a_person(library):
@@ -144,3 +144,36 @@ def test_a_fork_without_history_does_not_give_a_models_words_to_a_person(library
     assert (len(history.revisions()), [span.by for span in history.authorship()]) == (1, ["unknown"])
     assert (book.shares().person, book.shares().unknown) == (0, 4)
     assert library.verify() == []
+
+
+def undo_a_split(book, first, second):
+    book.split(book.merge_into_previous(second), len(first.text))
+    return book.undo(book.changes(last=1)[0])
+
+
+def apply_an_agents_merge(book, first, second):
+    run = book.library.runs.open(book, "Editor")
+    agents.call(run, "merge-part", {"message_id": second.id})
+    return run.apply()
+
+
+@pytest.mark.parametrize("join", [undo_a_split, apply_an_agents_merge])
+def test_a_join_is_not_undone_once_its_second_half_is_purged(library, join):
+    book = library.create("Tides", "book")
+    change = join(book, book.append("assistant", "It rose."), book.append("assistant", "It fell."))
+    library.trash.cleanup()
+    with pytest.raises(variorum.Conflict, match="purged"):
+        book.undo(change)
+    assert [part.text for part in book.messages()] == ["It rose.\n\nIt fell."]
+
+
+def test_a_run_is_still_undone_when_a_part_that_it_only_deleted_is_purged(sqlite_library):
+    book = sqlite_library.create("Tides", "book")
+    first, second = book.append("assistant", "It rose."), book.append("assistant", "It fell.")
+    run = sqlite_library.runs.open(book, "Editor")
+    agents.call(run, "edit-part", {"message_id": first.id, "text": "It rose fast."})
+    agents.call(run, "delete-part", {"message_id": second.id})
+    change = run.apply()
+    sqlite_library.trash.cleanup()
+    book.undo(change)
+    assert [part.text for part in book.messages()] == ["It rose."]

@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from sqlalchemy import and_, bindparam, null, select, update
+from sqlalchemy import and_, bindparam, null, or_, select, update
 
 from variorum.store import packing
 from variorum.store.database import Transaction
 from variorum.store.messages import MessageRow
 from variorum.store.revisions import unpacked
-from variorum.store.schema import messages, revisions, undo_texts
+from variorum.store.schema import messages, moves, revisions, undo_texts
 from variorum.store.statements import Statement, among, listed
 
 
@@ -53,6 +53,17 @@ _IN_FORCE = Statement(
 )
 _DROP_ALL = Statement(_drop)
 _DROP = Statement(_drop.where(among(_u.number, "numbers")))
+_m, _parent, _holder = messages.c, messages.alias("parent"), messages.alias("holder")
+# A merge goes into the parent or, past an instruction or a question, into the parent's parent.
+_JOINS = Statement(
+    select(_u.id, _holder.c.id, _holder.c.current, _m.id, _m.current)
+    .join_from(messages, _parent, _parent.c.id == _m.parent_id)
+    .join(moves, moves.c.message_id == _m.id)
+    .join(undo_texts, _u.change_id == moves.c.change_id)
+    .join(_holder, _holder.c.id == _u.message_id)
+    .where(among(_m.id, "ids"), or_(_u.message_id == _m.parent_id, _u.message_id == _parent.c.parent_id))
+    .where(_holder.c.role == _m.role, _u.body.is_not(None))
+)
 
 
 def hold(db: Transaction, change: int, row: MessageRow, text: str, replacement: str) -> None:
@@ -87,9 +98,21 @@ def drop(db: Transaction, message: int, numbers: Collection[int] | None = None) 
         db.run(_DROP, message=message, numbers=listed(numbers))
 
 
+def drop_joins(db: Transaction, going: Collection[int]) -> None:
+    """Call before purging messages. Undoing their merge would then take their words out and bring nothing back."""
+    for id, holder, holder_current, message, current in db.all(_JOINS, ids=listed(going)):
+        whole, piece = _data(db, holder, holder_current), _data(db, message, current)
+        if whole and piece and piece.strip() in whole:
+            db.update(undo_texts, id, body=None)
+
+
+def _data(db: Transaction, message: int, number: int) -> bytes | None:
+    return dict(unpacked(db, message, number, number))[number]
+
+
 def damaged(db: Transaction, conversation: int) -> Iterator[int]:
     """The messages whose held text does not read. Only those can be checked whose replacement is current."""
     for message, number, *held in db.all(_IN_FORCE, conversation=conversation):
-        current = dict(unpacked(db, message, number, number))[number]
+        current = _data(db, message, number)
         if current is not None and Held._make(held).text(current.decode()) is None:
             yield message
