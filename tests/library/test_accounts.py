@@ -63,3 +63,11 @@ def test_no_secret_is_stored(sqlite_library, tmp_path):
     stored = b"".join(path.read_bytes() for path in tmp_path.glob("library.db*") if path.is_file())
     assert b"findable" in stored
     assert [secret for secret in secrets if secret.encode() in stored] == []
+
+
+def test_a_library_acts_as_a_user_who_is_given_by_id(sqlite_library):
+    guest = sqlite_library.accounts.add_user("guest")
+    chat = sqlite_library.acting_as(guest.id).create("Trip")
+    assert chat.history(chat.append("user", "Where to?")).revisions()[0].who == "guest"
+    with pytest.raises(NotFound):
+        sqlite_library.acting_as("u99")

@@ -185,8 +185,13 @@ class Library:
         """Tells this library's files from those of others in the same folder."""
         return hashlib.sha256(os.fsencode(str(self.database.engine.url))).hexdigest()[:12]
 
-    def acting_as(self, user: User) -> Self:
+    def acting_as(self, user: User | str) -> Self:
         """The same library, as another user sees it."""
+        if isinstance(user, str):
+            with self.database.read() as db:
+                if (found := users.find(db, ids.parse("u", user))) is None:
+                    raise ids.not_found("u", user)
+            user = found
         other = object.__new__(type(self))
         vars(other).update(vars(self), user=user, owner=ids.parse("u", user))
         return other

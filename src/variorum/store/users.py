@@ -13,6 +13,7 @@ from variorum.store.statements import Row, Statement
 _USERS = select(users.c.id, users.c.name, users.c.admin).order_by(users.c.id)
 _EVERYONE = Statement(_USERS)
 _FIRST = Statement(_USERS.limit(1))
+_BY_ID = Statement(_USERS.where(users.c.id == bindparam("id")))
 _NAMED = Statement(_USERS.where(users.c.name == bindparam("name")))
 _PASSWORD = Statement(select(users.c.password).where(users.c.id == bindparam("id")))
 _LOCK = Statement(select(users.c.id).where(users.c.id == bindparam("id")).with_for_update(key_share=True))
@@ -43,6 +44,11 @@ def first(db: Transaction) -> User | None:
 
 def everyone(db: Transaction) -> list[User]:
     return [from_row(row) for row in db.all(_EVERYONE)]
+
+
+def find(db: Transaction, id: int) -> User | None:
+    row = db.one(_BY_ID, id=id)
+    return from_row(row) if row else None
 
 
 def named(db: Transaction, name: str) -> User | None:
