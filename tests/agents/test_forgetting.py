@@ -34,3 +34,17 @@ def test_what_is_purged_leaves_the_logs_of_runs(library, remove, tmp_path):
     assert b"Tidy up." in held
     assert b"swordfish" not in held
     assert library.verify() == []
+
+
+def test_a_purged_message_leaves_undo_nothing_of_its_summary(library):
+    book = library.create("Tides", "book")
+    part = book.append("assistant", "It began.")
+    run = library.runs.open(book, "Script")
+    agents.call(run, "write-summary", {"message_id": part.id, "text": "The password is swordfish."})
+    agents.call(run, "set-title", {"title": "Ebb"})
+    change = run.apply()
+    purge_message(book, part)
+    with library.database.read() as db:
+        assert "swordfish" not in repr(db.cursor.execute("SELECT * FROM undo_particulars").fetchall())
+    book.undo(change)
+    assert book.title == "Tides"

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, and_, bindparam, delete, exists, func, null, select
 
-from variorum.store import purged, undo_texts
+from variorum.store import purged, undo_particulars, undo_texts
 from variorum.store.database import Transaction
 from variorum.store.generations import drop_redrafts
 from variorum.store.revisions import saved
@@ -111,6 +111,7 @@ def purge_messages(db: Transaction, conversation: int, gone: Collection[int]) ->
     if trashed := db.column(_TRASHED_AMONG, ids=listed(gone)):
         index.forget_messages(db, trashed)
         undo_texts.drop_joins(db, trashed)
+        undo_particulars.forget(db, conversation, trashed)
         splice_out(db, conversation, trashed)
         drop_redrafts(db, conversation, trashed)
         purged.remember(db, conversation, trashed)
