@@ -177,3 +177,14 @@ def test_a_run_is_still_undone_when_a_part_that_it_only_deleted_is_purged(sqlite
     sqlite_library.trash.cleanup()
     book.undo(change)
     assert [part.text for part in book.messages()] == ["It rose."]
+
+
+def test_a_continuation_keeps_its_start_when_that_has_come_back_as_another_revision(library, provider):
+    chat = asking(library, provider)
+    chat.set_history_limit(0)
+    chat.append("assistant", "Lisbon,")
+    provider.reply(" in", pause := Pause(), " May.")
+    generation = library.generations.start(chat, action="continue")
+    chat.undo(chat.replace("Lisbon", "Porto"))
+    pause.release()
+    assert library.generations.wait(generation).text == "Lisbon, in May."

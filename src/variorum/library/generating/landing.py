@@ -105,8 +105,13 @@ def whole_text(library: Library, row: GenerationRow) -> str:
     if row.action != "continue" or row.message_id is None:
         return row.text
     with library.database.read() as db:
-        base = revisions.find(db, row.message_id, row.details["base"])
-        return join(revisions.text(db, row.message_id, base.number) if base else "", row.text)
+        if base := revisions.find(db, row.message_id, row.details["base"]):
+            return join(revisions.text(db, row.message_id, base.number), row.text)
+        # That revision is gone, but its text may stand as another, which the reply will then replace.
+        message = messages.find(db, row.conversation_id, row.message_id)
+        if message and reading.etag(message) == row.details["etag"]:
+            return join(revisions.current_text(message), row.text)
+        return row.text
 
 
 def what_arrived(library: Library, row: GenerationRow) -> tuple[str, str]:
