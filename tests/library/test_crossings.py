@@ -167,6 +167,17 @@ def test_a_join_is_not_undone_once_its_second_half_is_purged(library, join):
     assert [part.text for part in book.messages()] == ["It rose.\n\nIt fell."]
 
 
+def test_a_split_is_not_undone_once_its_first_half_is_purged(sqlite_library):
+    book = sqlite_library.create("Tides", "book")
+    first = book.split(book.append("assistant", "It rose. It fell."), 9)
+    (split,) = book.changes(last=1)
+    book.delete(first)
+    sqlite_library.trash.cleanup()
+    with pytest.raises(variorum.Conflict, match="purged"):
+        book.undo(split)
+    assert [part.text for part in book.messages()] == ["It fell."]
+
+
 def test_a_run_is_still_undone_when_a_part_that_it_only_deleted_is_purged(sqlite_library):
     book = sqlite_library.create("Tides", "book")
     first, second = book.append("assistant", "It rose."), book.append("assistant", "It fell.")

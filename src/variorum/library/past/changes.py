@@ -94,9 +94,9 @@ def undo(w: Writer, ref: Ref) -> Change:
     )
     was, became = before.nodes, after.nodes
     appeared, vanished = became.keys() - was.keys(), was.keys() - became.keys()
-    if change.action == "merge" and not vanished:
-        raise _gone()
     rewritten -= stirred - (was.keys() & became.keys())
+    if (change.action == "merge" and not vanished) or (change.action in ("merge", "split") and not rewritten):
+        raise _gone()
     drafts = {
         id: _held(w, id, held[id]) if id in held else _recorded(w, id, before, after)
         for id in sorted(rewritten)
