@@ -199,3 +199,12 @@ def test_a_continuation_keeps_its_start_when_that_has_come_back_as_another_revis
     chat.undo(chat.replace("Lisbon", "Porto"))
     pause.release()
     assert library.generations.wait(generation).text == "Lisbon, in May."
+
+
+def test_the_copy_of_a_run_is_not_at_risk_from_a_lower_limit(sqlite_library):
+    book = sqlite_library.create("Tides", "book")
+    part = book.append("assistant", "It rose.")
+    run = sqlite_library.runs.open(book, "Editor")
+    agents.call(run, "edit-part", {"message_id": part.id, "text": "It fell."})
+    risk = sqlite_library.at_risk(lambda: sqlite_library.set_history_limit(1))
+    assert (risk.conversations, risk.revisions) == (1, 0)

@@ -172,7 +172,7 @@ _up = _up.union_all(_folder.add_columns(_up.c.height + 1).where(folders.c.id == 
 _FOLDER_LIMITS = Statement(select(_up.c.id, _up.c.history_limit).order_by(_up.c.height.desc()))
 
 
-_own_limits = select(_c.id, _c.owner_id, _c.folder_id, _c.history_limit)
+_own_limits = select(_c.id, _c.owner_id, _c.folder_id, _c.history_limit).where(_c.copy_of.is_(None))
 _OWN_LIMITS = Statement(_own_limits.where(_c.owner_id == bindparam("owner")))
 _ALL_OWN_LIMITS = Statement(_own_limits)
 
