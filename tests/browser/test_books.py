@@ -350,6 +350,7 @@ def test_a_manuscript_is_brought_in_reworked_and_looked_back_on_with_a_phone(ope
 
     writer.menu(1, "History")
     expect(tab.dialog.locator("ins")).to_be_in_viewport()
+    expect(tab.dialog.locator(".dialog-head")).to_contain_text("Flood")
     assert tab.dialog.locator(".dialog-body").evaluate("body => body.scrollHeight <= body.clientHeight")
     tab.button("Close").click()
 

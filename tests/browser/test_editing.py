@@ -14,6 +14,8 @@ def test_both_roles_can_be_written_by_hand_with_no_provider(open_tab, server):
     tab.shows("Who is there?", "Nobody.")
     (chat,) = server.library.conversations()
     assert [message.role for message in chat.messages()] == ["user", "assistant"]
+    tab.link("Add a model").click()
+    expect(tab.button("Add a provider")).to_be_visible()
 
 
 def test_an_edit_in_place_keeps_what_follows_and_asks_for_nothing(open_tab, chat, model):

@@ -5,10 +5,12 @@ import { undo } from "../api/past";
 import { formatMoment } from "../base/language";
 import { useLoaded, useWork } from "../base/loading";
 import { stored } from "../base/stored";
+import { AddModel } from "../chat/AddModel";
 import type { Chat } from "../chat/chat";
+import { models } from "../chat/models";
 import { Button, IconButton } from "../parts/Button";
 import { Field, submitting } from "../parts/Field";
-import { Failure } from "../parts/Notice";
+import { Failure, Notice } from "../parts/Notice";
 import { overlay } from "../parts/Overlay";
 import { attempt, toast } from "../parts/Toast";
 import { AgentDialog } from "./AgentDialog";
@@ -56,6 +58,11 @@ function NewRun({ conversation, onStart }: { conversation: string; onStart(): vo
   return (
     <form class="stack" onSubmit={submitting(() => work.run(start))}>
       <p class="muted">{t("intro")}</p>
+      {models.value?.length === 0 && (
+        <Notice text={t("needsModel")}>
+          <AddModel />
+        </Notice>
+      )}
       <div class="agent-list" role="radiogroup" aria-label={t("agent")}>
         {agents.value?.map((agent) => {
           const ready = readyMade(agent.id);

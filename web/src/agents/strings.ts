@@ -69,4 +69,5 @@ export const t = catalogue({
   discarded: "discarded",
   undo: "Undo these changes",
   undone: "The run’s changes were undone",
+  needsModel: "An agent needs a model.",
 });

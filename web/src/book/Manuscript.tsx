@@ -1,6 +1,7 @@
 import { BookOpen, PenLine, Sparkles } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Message, Page } from "../api/types";
+import { AddModel } from "../chat/AddModel";
 import { arrange, Scroller } from "../chat/Messages";
 import { hasModel } from "../chat/models";
 import type { Thread } from "../chat/thread";
@@ -64,7 +65,11 @@ export default function Manuscript({ thread, page }: { thread: Thread; page: Pag
   return (
     <Scroller thread={thread} page={page} arriving={arriving} class="manuscript" label={t("manuscript")}>
       {page.length === 0 && !atEnd.length && (
-        <Empty icon={BookOpen} title={t("emptyTitle")} text={t("emptyText")} />
+        <Empty
+          icon={BookOpen}
+          title={t("emptyTitle")}
+          text={t(hasModel() ? "emptyText" : "emptyTextByHand")}
+        />
       )}
       {messages.flatMap((message, place) => [
         ...newPart("before", message.id),
@@ -83,6 +88,7 @@ export default function Manuscript({ thread, page }: { thread: Thread; page: Pag
               {t("goOn")}
             </Button>
           )}
+          {page.length === 0 && <AddModel />}
         </div>
       )}
     </Scroller>

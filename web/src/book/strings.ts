@@ -41,4 +41,5 @@ export const t = catalogue({
   done: "Done",
   begun: "Begun elsewhere?",
   import: "Import a manuscript",
+  emptyTextByHand: "A line that starts with # opens a chapter. All that you type is saved.",
 });

@@ -12,4 +12,5 @@ export const t = catalogue({
   startTitle: "What shall we write?",
   startText: "Change any message, or branch from it. Every text it has had is kept.",
   switched: "Switched to version {number}",
+  addModel: "Add a model",
 });

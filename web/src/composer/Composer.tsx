@@ -5,6 +5,7 @@ import { stopGeneration } from "../api/generations";
 import { hasTouchKeyboard } from "../base/keys";
 import { lazy } from "../base/lazy";
 import { pressed, shortcuts } from "../base/shortcuts";
+import { AddModel } from "../chat/AddModel";
 import type { Chat } from "../chat/chat";
 import { hasModel, models } from "../chat/models";
 import { useSlash } from "../commands/slash";
@@ -94,6 +95,7 @@ export function Composer({ chat }: { chat: Chat }) {
           <ChevronDown />
         </Menu>
         {mode === "ask" && hasModel() && <ModelMenu chat={chat} />}
+        <AddModel />
         <span class="spacer" />
         <IconButton
           icon={Paperclip}

@@ -22,6 +22,8 @@ import { t } from "./strings";
 import "../parts/field.css";
 import "./history.css";
 
+const FIRST_WORDS = /[^#\s].{0,80}/u;
+
 export default function HistoryWindow({ conversation, message: id = "" }: Parameters) {
   const { holding, deleted } = selection();
   const { value, error, reload } = useLoaded(async () => {
@@ -68,7 +70,7 @@ export default function HistoryWindow({ conversation, message: id = "" }: Parame
     },
   };
   return (
-    <Dialog title={t("title")} size="large" onClose={close}>
+    <Dialog title={t("title")} subject={message.text.match(FIRST_WORDS)?.[0]} size="large" onClose={close}>
       <div class="history">
         <div class="history-side">
           <div class="row">

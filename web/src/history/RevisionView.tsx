@@ -70,9 +70,7 @@ export function RevisionView({ subject, revision, predecessor, standsIn, waits }
         {value && (value.spans ? <Diff spans={value.spans} /> : <Prose html={value.whole.html} />)}
       </div>
       <div class="row">
-        <span class="spacer muted clipped" title={sizeOf(revision)}>
-          {sizeOf(revision)}
-        </span>
+        <span class="spacer muted">{sizeOf(revision)}</span>
         <IconButton
           icon={Copy}
           label={t("copy")}

@@ -28,6 +28,9 @@ export function Outcome({ thread, message }: Subject) {
       <Button onClick={() => attempt(() => thread.generate({ action, message: message_id }))}>
         {t("tryAgain")}
       </Button>
+      <a class="button quiet" href="/settings/models">
+        {t("toModels")}
+      </a>
       <Button kind="quiet" onClick={() => dismissed.set(generation.started)}>
         {t("dismiss")}
       </Button>

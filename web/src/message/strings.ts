@@ -51,4 +51,5 @@ export const t = catalogue({
   yours: "Your text",
   keepTheirs: "Discard mine",
   saveOver: "Save mine on top",
+  toModels: "Models",
 });

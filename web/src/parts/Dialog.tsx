@@ -9,6 +9,8 @@ import "./dialog.css";
 
 interface Props {
   title: string;
+  /** What it is about, where the page behind does not show that. */
+  subject?: string;
   /** A large dialog fills a phone's screen and lays out its own content. */
   size?: "small" | "large";
   onClose(): void;
@@ -16,7 +18,7 @@ interface Props {
 }
 
 /** A modal window, open for as long as it is drawn. */
-export function Dialog({ title, size = "small", onClose, children }: Props) {
+export function Dialog({ title, subject, size = "small", onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
   useLayoutEffect(() => {
@@ -34,6 +36,11 @@ export function Dialog({ title, size = "small", onClose, children }: Props) {
         <h2 id={heading} class="clipped">
           {title}
         </h2>
+        {subject && (
+          <p class="muted clipped" dir="auto">
+            {subject}
+          </p>
+        )}
         <IconButton icon={X} label={t("close")} onClick={onClose} />
       </div>
       <div class="dialog-body">{children}</div>

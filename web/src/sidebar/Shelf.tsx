@@ -119,6 +119,7 @@ function Entry({ conversation }: { conversation: Conversation }) {
           <a
             class="clipped"
             dir="auto"
+            title={title}
             href={`/c/${id}`}
             aria-current={id === openConversationId() ? "page" : undefined}
           >
