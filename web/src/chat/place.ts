@@ -17,7 +17,7 @@ export interface Anchor {
  */
 export class Place {
   readonly farFromEnd = signal(false);
-  /** What is at the top of the screen, or undefined at the end. */
+  /** What is being read, or undefined at the end. */
   readonly index = signal<number | undefined>(undefined);
   #anchor?: Anchor;
   #scroller?: HTMLElement;
@@ -91,20 +91,28 @@ export class Place {
 
   #note(scroller: HTMLElement) {
     this.#top = scroller.scrollTop;
-    this.index.value = this.#anchor?.index;
+    const anchor = this.#anchor;
+    // What begins above the screen may have only its last lines left on it.
+    this.index.value =
+      anchor && (anchor.offset > 0 ? anchor.index : indexAt(scroller, scroller.clientHeight / 3));
     const far = scroller.clientHeight / 2 + (this.farFromEnd.peek() ? 0 : SLACK);
     this.farFromEnd.value = gapBelow(scroller) > far;
   }
 
   #holdFirstInView(scroller: HTMLElement) {
-    const drawn = [...scroller.querySelectorAll<HTMLElement>("[data-index]")];
-    const first = drawn.findLast((element) => element.offsetTop <= scroller.scrollTop) ?? drawn[0];
-    this.hold(Number(first?.dataset.index));
+    this.hold(indexAt(scroller, 0));
   }
 
   #find(index: number) {
     return this.#scroller?.querySelector<HTMLElement>(`[data-index="${index}"]`);
   }
+}
+
+/** The index that is drawn this many pixels below the top of the screen. */
+function indexAt(scroller: HTMLElement, depth: number) {
+  const drawn = [...scroller.querySelectorAll<HTMLElement>("[data-index]")];
+  const found = drawn.findLast((element) => element.offsetTop <= scroller.scrollTop + depth) ?? drawn[0];
+  return Number(found?.dataset.index);
 }
 
 const gapBelow = ({ scrollHeight, scrollTop, clientHeight }: HTMLElement) =>
