@@ -160,14 +160,15 @@ _LATEST_REPLY = Statement(_backwards.add_columns(_r.number, _r.has_reasoning).wh
 _LATEST_MODEL = Statement(
     _backwards.add_columns(_r.model).where(_r.model.is_not(None), _r.number <= bindparam("at"))
 )
-_LIVE_COUNT = Statement(select(func.count()).where(_here, _live))
+_COUNT = Statement(select(func.count()).where(_here))
 
 
 def recount(db: Transaction, message: int) -> None:
     """Renews what a message's row repeats of its history, after revisions were removed or trashed."""
     reply = db.one(_LATEST_REPLY, message=message)
     reasoned = reply[0] if reply and reply[1] else None
-    db.update(messages, message, revision_count=db.value(_LIVE_COUNT, message=message), reasoned=reasoned)
+    live = db.value(_COUNT, message=message) - trash_count(db, message)  # Each reads only an index.
+    db.update(messages, message, revision_count=live, reasoned=reasoned)
 
 
 def model_at(db: Transaction, message: int, number: int) -> str | None:
