@@ -60,7 +60,7 @@ class Transaction:
 
     def insert(self, table: Table, /, **values: Any) -> int:
         """Returns the new row's id."""
-        returning = not self.dialect.postfetch_lastrowid  # On SQLite, RETURNING fills a temporary table.
+        returning = self.dialect.name != "sqlite"  # There, RETURNING would fill a temporary table.
         cursor = self.cursor.execute(
             *inserting(table, tuple(values), returning).prepare(self.dialect, values)
         )
