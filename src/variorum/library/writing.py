@@ -342,12 +342,10 @@ class Writer:
                 raise Invalid(
                     "Only a model's text has reasoning. Give GENERATE as the source, or no reasoning."
                 )
-        if draft.detail is None and draft.model is None:
+        names = [name if name is None else limits.check_name(name) for name in (draft.detail, draft.model)]
+        if names == [draft.detail, draft.model]:
             return draft
-        detail, model = (
-            name if name is None else limits.check_name(name) for name in (draft.detail, draft.model)
-        )
-        return replace(draft, detail=detail, model=model)
+        return replace(draft, detail=names[0], model=names[1])
 
     def _insert(
         self,

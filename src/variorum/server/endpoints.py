@@ -14,12 +14,14 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import make_dataclass
 from functools import cache, cached_property, partial
 from typing import Annotated, Any
+from urllib.parse import parse_qsl
 
 from fastapi import Depends, Request, Response
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel
 from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from variorum.errors import TooLarge
 from variorum.server.callers import Identity, credential, identify
@@ -73,10 +75,8 @@ class Router:
 
 class Endpoint(Route):
     def __init__(self, method: str, path: str, function: Function, options: dict[str, Any]) -> None:
-        super().__init__(path, self._answer, methods=[method])
-        self.methods = {
-            method
-        }  # Without the HEAD that Starlette adds, which would open a stream for nothing.
+        super().__init__(path, self, name=function.__name__)
+        self.methods = {method}  # Starlette would add HEAD, which would open a stream for nothing.
         self._function, self._options = function, options
         self._public = options.get("openapi_extra", {}).get("security") == []
         self._is_async = inspect.iscoroutinefunction(function)
@@ -102,6 +102,10 @@ class Endpoint(Route):
     def _bodies(self) -> dict[str, Any]:
         return {field.name: field.field_info.annotation for field in self.described.dependant.body_params}
 
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        response = await self._answer(Request(scope, receive))
+        await response(scope, receive, send)
+
     async def _answer(self, request: Request) -> Response:
         secret = None if self._public else credential(request)
         body = b""
@@ -121,10 +125,8 @@ class Endpoint(Route):
     def _parse(self, request: Request, body: bytes) -> dict[str, Any]:
         wanted = self.described.dependant
         given: dict[str, Any] = dict(request.path_params)
-        for fields, source in (
-            (wanted.query_params, request.query_params),
-            (wanted.header_params, request.headers),
-        ):
+        query = dict(parse_qsl(request.scope["query_string"].decode("latin-1"), keep_blank_values=True))
+        for fields, source in ((wanted.query_params, query), (wanted.header_params, request.headers)):
             given |= {field.name: source[field.alias] for field in fields if field.alias in source}
         if "" in given.values() and request.method == "GET":  # In a write, `?preview=` must not mean no.
             given = {name: value for name, value in given.items() if value or name not in self._omissible}

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+import orjson
 from sqlalchemy import ColumnElement, and_, bindparam, case, select, union
 from sqlalchemy import update as sql_update
 
 from variorum.rules.tree import TOP, Node, Place, top_down
 from variorum.store.database import Transaction
 from variorum.store.schema import conversations, messages, moves, revisions, roll_backs, versions
-from variorum.store.statements import Row, Statement, among, inserting, listed, updating
+from variorum.store.statements import Packed, Row, Statement, among, inserting, listed, updating
 from variorum.store.versions import path_chains
 
 
@@ -110,7 +111,7 @@ def along_path(*columns: ColumnElement[Any]) -> Statement:
     )
 
 
-_PATH = along_path(*_columns.selected_columns)
+_PATH = along_path(Packed(*list(_columns.selected_columns)[:-1]), _r.body)
 
 
 def find(db: Transaction, conversation: int, id: int) -> MessageRow | None:
@@ -152,7 +153,8 @@ def id_at(db: Transaction, conversation: int, place: Place) -> int | None:
 def path(db: Transaction, conversation: int, version: int, low: int, high: int) -> list[MessageRow]:
     """The messages of a path from index `low` to `high`, which `version` holds."""
     rows = db.all(_PATH, conversation=conversation, version=version, low=low, high=high)
-    return sorted(map(MessageRow._make, rows), key=attrgetter("position"))
+    found = [MessageRow._make([*orjson.loads(fields), body]) for fields, body in rows]
+    return sorted(found, key=attrgetter("position"))
 
 
 def all_live(db: Transaction, conversation: int) -> list[MessageRow]:

@@ -3,11 +3,11 @@
 SQLAlchemy's execution layer costs several times what SQLite takes for an indexed statement.
 """
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+import orjson
 from sqlalchemy import (
     Boolean,
     ClauseElement,
@@ -64,7 +64,21 @@ def among(column: ColumnElement[Any], name: str) -> ColumnElement[bool]:
 
 
 def listed(numbers: Iterable[int]) -> str:
-    return json.dumps(list(numbers))
+    return orjson.dumps(list(numbers)).decode()
+
+
+class Packed(FunctionElement[str]):
+    """Many columns as one JSON array. sqlite3 gives up and retakes Python's lock for each column that it fetches."""
+
+    inherit_cache = True
+
+
+@compiles(Packed)
+def _packed(element: Packed, compiler: SQLCompiler, **options: Any) -> str:
+    columns = compiler.process(element.clauses, **options)
+    if compiler.dialect.name == "sqlite":
+        return f"json_array({columns})"
+    return f"CAST(json_build_array({columns}) AS text)"
 
 
 @cache

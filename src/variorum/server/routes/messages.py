@@ -184,7 +184,7 @@ def get_transcript(caller: Caller, id: str, version: Number | Literal["latest"] 
 @router.post("/conversations/{id}/messages", responses=ONE_MESSAGE)
 def append_message(caller: Caller, id: str, body: NewMessage, html: Html = False) -> Response:
     chat = caller.library.get(id)
-    given = dict(body)
+    given = vars(body).copy()
     given["attachments"] = [caller.library.uploads.get(one) for one in body.attachments]
     return _tagged(chat.append(**given), html)
 
@@ -199,7 +199,7 @@ def edit_message(
     caller: Caller, id: str, body: Edit, if_match: IfMatch = None, html: Html = False
 ) -> Response:
     chat = caller.library.conversation_of(id)
-    return unless_stale(chat, id, if_match, html, lambda etag: chat.edit(id, etag=etag, **dict(body)))
+    return unless_stale(chat, id, if_match, html, lambda etag: chat.edit(id, etag=etag, **vars(body)))
 
 
 @router.post("/messages/{id}/fork", responses=UNLESS_STALE)
@@ -208,7 +208,7 @@ def fork_message(
 ) -> Response:
     """Put a sibling beside the message, on a new version that becomes the active one."""
     chat = caller.library.conversation_of(id)
-    return unless_stale(chat, id, if_match, html, lambda etag: chat.fork(id, etag=etag, **dict(body)))
+    return unless_stale(chat, id, if_match, html, lambda etag: chat.fork(id, etag=etag, **vars(body)))
 
 
 @router.get("/messages/{id}/versions")
