@@ -15,7 +15,7 @@ def test_an_agent_works_asks_and_its_changes_are_reviewed_applied_and_undone(ope
     )
     model.reply(gate := Pause(), Use("ask-user", question="Keep the calm sea?"))
     model.reply(Use("delete-part", message_id=second.id), Use("set-history-limit", limit=1))
-    model.reply("Anna is Mira now.")
+    model.reply("Anna is **Mira** now.")
     tab = open_tab(book)
     tab.button("Agents").click()
     tab.field("Task").fill("Rename Anna.")

@@ -32,6 +32,7 @@ def test_a_files_bytes_decide_its_type_and_it_follows_a_fork(library, tmp_path):
     with pytest.raises(variorum.NotFound, match="sent already"):
         chat.append("user", "Again", attachments=files[2:])
     assert len(chat.messages()) == 1
+    assert len(chat.fork(fork, "Name these.", source="GENERATE").attachments) == 3
     assert library.verify() == []
 
 

@@ -194,11 +194,11 @@ class Conversation:
 
     def pin(self, pinned: bool = True) -> None:
         with self.writing("pin") as w:
-            w.update(pinned=pinned)
+            w.update(pinned=bool(pinned))
 
     def archive(self, archived: bool = True) -> None:
         with self.writing("archive") as w:
-            w.update(archived=archived)
+            w.update(archived=bool(archived))
 
     def move_to(self, folder: Ref | None) -> None:
         """Into a folder or, with None, out of all."""

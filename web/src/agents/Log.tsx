@@ -5,6 +5,7 @@ import { coalesce } from "../base/coalesce";
 import { formatMoment } from "../base/language";
 import { Button } from "../parts/Button";
 import { Notice } from "../parts/Notice";
+import { Prose } from "../parts/Prose";
 import { attempt } from "../parts/Toast";
 import { t } from "./strings";
 
@@ -91,6 +92,13 @@ function Entry({ entry, run }: { entry: LogEntry; run: RunStatus }) {
   if (kind === "state") {
     if (error) return <Notice alert text={error.message} />;
     return reason ? <p class="muted">{t(`because-${reason}`)}</p> : null;
+  }
+  if (entry.html) {
+    return (
+      <div class={`said ${kind}`}>
+        <Prose html={entry.html} />
+      </div>
+    );
   }
   return text ? (
     <p class={`said ${kind} plain-text`} dir="auto">

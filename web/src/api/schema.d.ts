@@ -3488,6 +3488,8 @@ export interface components {
             details: {
                 [key: string]: unknown;
             };
+            /** Html */
+            html: string | null;
         };
         /** Made */
         Made: {

@@ -21,6 +21,7 @@ import { Bar } from "../parts/Bar";
 import { Button } from "../parts/Button";
 import { confirm } from "../parts/confirm";
 import { Empty, Failure, Notice } from "../parts/Notice";
+import { Prose } from "../parts/Prose";
 import { toast } from "../parts/Toast";
 import { type Decision, decisionOn, openConflicts } from "./choices";
 import { ProposalView } from "./ProposalView";
@@ -76,7 +77,7 @@ function Proposals({ run, entries, review, kind, reload }: Props) {
   }));
   const taken = all.filter(({ decision }) => decision.taken);
   const undecided = all.reduce((sum, { decision }) => sum + openConflicts(decision), 0);
-  const report = entries.findLast((entry) => entry.kind === "reply")?.text;
+  const report = entries.findLast((entry) => entry.kind === "reply")?.html;
 
   const decide = (changed: [string, Decision][]) =>
     kept.set({ ...kept.value, ...Object.fromEntries(changed) });
@@ -122,8 +123,8 @@ function Proposals({ run, entries, review, kind, reload }: Props) {
               </p>
             )}
             {report && (
-              <blockquote class="plain-text" dir="auto">
-                {report}
+              <blockquote>
+                <Prose html={report} />
               </blockquote>
             )}
             {run.state !== "finished" && <Notice text={t("unfinished", { standing: standing(run) })} />}

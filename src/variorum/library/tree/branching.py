@@ -47,14 +47,17 @@ def fork(w: Writer, row: MessageRow, draft: Draft | None, activate: bool = True)
     version = w.new_version()
     if activate:
         w.activate(version)
-    start = partial(_start, w, row.parent_id, above, version, row.role, speaker=row.speaker)
     if draft and draft.source in MODEL_SOURCES:
-        return start([draft])
-    copy = Draft(
-        revisions.current_text(row), Source.DUPLICATE, "#branch", model=row.model, origins=(row.revision_id,)
+        # Another try at a reply has none of the first one's files. A question that is reworded keeps its own.
+        history, attached = [draft], row.attached and row.role != "assistant"
+    else:
+        text = revisions.current_text(row)
+        copy = Draft(text, Source.DUPLICATE, "#branch", model=row.model, origins=(row.revision_id,))
+        history, attached = [copy, draft] if draft and draft.text != text else [copy], row.attached
+    message = _start(
+        w, row.parent_id, above, version, row.role, history, speaker=row.speaker, attached=attached
     )
-    message = start([copy, draft] if draft and draft.text != copy.text else [copy], attached=row.attached)
-    if row.attached:
+    if attached:
         attachments.copy(w.db, row.id, message)
     return message
 

@@ -1,13 +1,15 @@
 """Agents, their runs, and the review of a run."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from variorum import agents
 from variorum.library.past.changes import Change
 from variorum.library.past.keeping import Risk
 from variorum.library.review.applying import Choice
 from variorum.library.review.reviewing import Review
-from variorum.rules.agents import Agent, LogEntry, RunStatus
+from variorum.rendering import render
+from variorum.rules.agents import Agent, RunStatus
+from variorum.rules.agents import LogEntry as LibraryEntry
 from variorum.rules.merge import Side
 from variorum.server.endpoints import Body, Caller, Number, Router
 from variorum.server.routes.limits import Preview
@@ -41,6 +43,17 @@ class NewRun(Body):
     """Its id or name."""
     task: str
     model: str | None = None
+
+
+@dataclass(frozen=True)
+class LogEntry(LibraryEntry):
+    html: str | None
+    """Of what the agent said or asked."""
+
+    @staticmethod
+    def of(entry: LibraryEntry) -> LogEntry:
+        html = render(entry.text) if entry.kind in ("reply", "question") else None
+        return LogEntry(**asdict(entry), html=html)
 
 
 @dataclass(frozen=True)
@@ -117,7 +130,7 @@ def start_run(caller: Caller, id: str, body: NewRun) -> RunStatus:
 def get_run(caller: Caller, id: str, since: str | None = None) -> RunLog:
     """With its log: all of it, or what follows the entry `since`."""
     run = caller.library.runs.get(id)
-    return RunLog(run.status(), run.log(since))
+    return RunLog(run.status(), list(map(LogEntry.of, run.log(since))))
 
 
 @router.post("/runs/{id}/pause")
@@ -137,7 +150,7 @@ def stop_run(caller: Caller, id: str) -> RunStatus:
 
 @router.post("/runs/{id}/checkpoints", status_code=201)
 def take_checkpoint(caller: Caller, id: str, body: NewCheckpoint) -> LogEntry:
-    return caller.library.runs.get(id).checkpoint(body.name)
+    return LogEntry.of(caller.library.runs.get(id).checkpoint(body.name))
 
 
 @router.post("/runs/{id}/checkpoints/{checkpoint}/return")
