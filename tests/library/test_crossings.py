@@ -1,6 +1,7 @@
 """Where one feature meets another, and arguments of the wrong kind."""
 
 import json
+import re
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
@@ -129,6 +130,16 @@ def test_a_moment_at_the_edge_of_the_calendar_can_be_named_listed_and_backed_up(
 def test_a_setting_that_a_backup_could_not_restore_is_refused(sqlite_library, settings):
     with pytest.raises(variorum.Invalid):
         sqlite_library.create("Trip").configure(variorum.Settings(**settings))
+
+
+def test_a_length_that_was_stored_as_a_fraction_is_restored(sqlite_library, tmp_path):
+    chat = sqlite_library.create("Trip")
+    chat.configure(variorum.Settings(max_tokens=2048))
+    path = chat.backup(tmp_path / "trip.jsonl")
+    text, count = re.subn(r'("max_tokens": ?2048)', r"\1.0", path.read_text())
+    path.write_text(text)
+    (copy,) = sqlite_library.restore(path).conversations
+    assert (count, repr(copy.settings.max_tokens)) == (1, "2048")
 
 
 def test_an_agents_limits_are_whole_numbers(sqlite_library):

@@ -64,7 +64,10 @@ class Settings:
 
     @classmethod
     def from_json(cls, text: str) -> Settings:
-        return cls(**json.loads(text))
+        values = json.loads(text)
+        if isinstance(values.get("max_tokens"), float):  # Libraries and backups can hold 2048.0.
+            values["max_tokens"] = int(values["max_tokens"])
+        return cls(**values)
 
 
 def title_from(text: str) -> str:
