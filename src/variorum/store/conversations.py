@@ -91,7 +91,12 @@ def create(db: Transaction, owner: int, kind: str, title: str, created: int, **m
 
 def find(db: Transaction, owner: int, id: int, lock: bool = False) -> ConversationRow | None:
     """In the trash or not. With `lock`, other writers wait until the transaction ends."""
-    return _row(db.one(_LOCK if lock else _FIND, owner=owner, id=id))
+    if db.writes:
+        return _row(db.one(_LOCK if lock else _FIND, owner=owner, id=id))
+    if (key := (_FIND, owner, id)) not in db.known:
+        db.known[key] = _row(db.one(_FIND, owner=owner, id=id))
+    row: ConversationRow | None = db.known[key]
+    return row
 
 
 def find_imported(db: Transaction, owner: int, format: str, outside_id: str) -> ConversationRow | None:

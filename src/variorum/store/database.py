@@ -26,6 +26,8 @@ class Transaction:
         self.writes = writes
         self.callbacks: list[Callable[[], None]] = []
         self.failure: StorageError | None = None
+        self.known: dict[tuple[object, ...], Any] = {}
+        """Rows that several steps of one read ask for. A transaction that writes must not use it."""
         self.is_block = False
         """Whether a program's own code runs in it, which may await."""
 
