@@ -51,6 +51,7 @@ class Tab:
         self.pick(item)
 
     def send(self, text):
+        expect(self.page.locator("dialog:modal")).to_have_count(0)  # Until it has closed, it takes the text.
         self.composer.fill(text)
         self.button("Send").click()
 

@@ -187,6 +187,7 @@ def test_a_restore_can_be_undone_where_the_limit_keeps_no_earlier_text(open_tab,
     tab = open_tab(path=address(history, history.revisions()[0]))
     expect(tab.dialog).to_contain_text(re.compile("Limit: .* from this conversation"))
     expect(tab.button("Save revision")).to_be_enabled(enabled=limit > 0)
+    tab.expects_failed_requests("404")  # Undo may prune a revision just as the window asks for it.
     tab.button("Restore").click()
     tab.shows("Where to?", "Lisbon.", "Faro.")
     tab.button("Undo").click()

@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 
@@ -34,6 +35,8 @@ class Shell:
 
     def start(self, *arguments, **options):
         """A process of its own, for what needs a real signal, pipe or terminal."""
+        # A shell's background job ignores interrupts, and would pass that on. A handler is not passed on.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         return subprocess.Popen([sys.executable, "-m", "variorum", *arguments], **options)
 
 
