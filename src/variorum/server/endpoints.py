@@ -14,7 +14,6 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import make_dataclass
 from functools import cache, cached_property, partial
 from typing import Annotated, Any
-from urllib.parse import parse_qsl
 
 from fastapi import Depends, Request, Response
 from fastapi.routing import APIRoute
@@ -125,8 +124,10 @@ class Endpoint(Route):
     def _parse(self, request: Request, body: bytes) -> dict[str, Any]:
         wanted = self.described.dependant
         given: dict[str, Any] = dict(request.path_params)
-        query = dict(parse_qsl(request.scope["query_string"].decode("latin-1"), keep_blank_values=True))
-        for fields, source in ((wanted.query_params, query), (wanted.header_params, request.headers)):
+        for fields, source in (
+            (wanted.query_params, request.query_params),
+            (wanted.header_params, request.headers),
+        ):
             given |= {field.name: source[field.alias] for field in fields if field.alias in source}
         if "" in given.values() and request.method == "GET":  # In a write, `?preview=` must not mean no.
             given = {name: value for name, value in given.items() if value or name not in self._omissible}

@@ -110,8 +110,8 @@ def _import_tree(library: Library, tree: Tree, report: Report, prune: bool) -> N
         conversation = Conversation(library, number, known.kind if known else tree.kind)
         with conversation.writing("import") as w:
             w.tally.uncounted()
-            gone = purged.among_these(db, number, (node.id for node in tree.nodes))
-            graft = _Graft(w, _without(tree, gone), created)
+            gone = purged.among_these(db, number, (node.id for node in tree.nodes)) if known else set()
+            graft = _Graft(w, _without(tree, gone) if gone else tree, created)
             if graft.pruned and not prune:
                 raise _OverLimitError(graft.pruned)
             renewal = Renewal(w, tree, graft.known, graft.history)

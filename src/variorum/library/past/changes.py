@@ -81,9 +81,8 @@ def undo(w: Writer, ref: Ref) -> Change:
     w.undoable = True
     held = undo_texts.of_change(db, change.id)
     rewritten, stirred = set(held), set[int]()
-    if (
-        not held and change.action not in _ONLY_TREE
-    ):  # A change holds all the texts that it replaced, or none.
+    # A change holds all the texts that it replaced, or none.
+    if not held and change.action not in _ONLY_TREE:
         rewritten = past.rewritten(db, w.conversation, change.id)
     if change.action not in _ONLY_TEXTS:
         # All other messages have stood where they are, and below the same ones, since before the change.
