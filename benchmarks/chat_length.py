@@ -43,8 +43,11 @@ class Chat:
 def operations(chance):
     """Each makes the request for a chat and the number of the visit."""
     return {
-        "open": lambda chat, n: ("GET", f"{chat.path}/view?last=50"),
-        "open in the middle": lambda chat, n: ("GET", f"{chat.path}/view?last=50&start={chat.middle.index}"),
+        "open": lambda chat, n: ("GET", f"{chat.path}/view?last=50&table=true"),
+        "open in the middle": lambda chat, n: (
+            "GET",
+            f"{chat.path}/view?table=true&last=50&start={chat.middle.index}",
+        ),
         "append": lambda chat, n: ("POST", f"{chat.path}/messages", {"role": "user", "text": prose(chance)}),
         "edit": lambda chat, n: ("PATCH", f"/api/messages/{chat.middle.id}", {"text": prose(chance)}),
         "switch": lambda chat, n: (

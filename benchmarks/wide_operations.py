@@ -331,7 +331,7 @@ OPERATIONS = [
         ("review a run", TEXTS, in_a_run("review")),
         ("apply a run", CONVERSATION, in_a_run("apply")),
         ("discard a run", TEXTS, in_a_run("discard")),
-        ("HTTP view", TEXT | SIBLINGS, get("{c}/view")),
+        ("HTTP view", TEXT | SIBLINGS, get("{c}/view?table=true")),
         ("HTTP edit", TEXT, send("PATCH", "{m}", lambda s: {"text": s.prose.revised(s.text)})),
         ("HTTP history", REVISIONS, get("{m}/history")),
         ("HTTP map", TREE, get("{c}/map")),

@@ -32,7 +32,7 @@ class Server:
         return chat
 
     def open(self, chat: str) -> None:
-        self.http.call("GET", f"/api/conversations/{chat}/view?last=50")
+        self.http.call("GET", f"/api/conversations/{chat}/view?last=50&table=true")
 
     def append(self, chat: str, text: str) -> None:
         self.http.call(

@@ -77,3 +77,12 @@ class StorageError(VariorumError):
     """The library cannot be opened, read or written."""
 
     code = "storage"
+
+
+class Busy(VariorumError):
+    """Only from `Library.at_once`: the work would have to wait, or keep other work waiting. Nothing was changed."""
+
+    code = "busy"
+
+    def __init__(self) -> None:
+        super().__init__("The library is busy. Try again.")

@@ -179,3 +179,14 @@ def test_replies_that_have_ended_cost_opening_a_chat_nothing(sqlite_library, pro
         chat.generate()
         steps.append(cost(partial(sqlite_library.generations.of, chat))["steps"])
     assert steps[3] == steps[1]
+
+
+def test_new_values_do_not_make_sqlite_plan_a_statement_again(sqlite_library):
+    chat, planned = chat_of(sqlite_library, 3), []
+    with sqlite_library.database.read() as db:
+        # It is asked whenever a statement is prepared.
+        db.cursor.connection.set_authorizer(lambda *asked: planned.append(asked) or 0)
+        chat.message_at(0, 1)
+        first = len(planned)
+        assert chat.message_at(2, 1).text == "Message 2"
+        assert 0 < first == len(planned)

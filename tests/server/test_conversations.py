@@ -185,6 +185,21 @@ def test_a_message_reads_the_same_alone_and_in_a_page(server, api):
     assert api.get(f"/api/conversations/{chat.id}/view").json()["page"]["messages"] == [alone]
 
 
+@pytest.mark.parametrize(("query", "size"), [("", 1), ("last=2", 60_000), ("last=500", 1), ("start=9", 1)])
+def test_a_table_has_the_messages_of_the_page(server, api, query, size):
+    chat = server.library.create("Trip")
+    chat.append("user", "Where to?", attachments=[("map.txt", b"South")])
+    chat.fork(chat.append("assistant", "Lisbon."), "*Porto*" + "!" * size)
+    chat.append("user", "Why?" + "?" * size)
+    view = api.get(f"/api/conversations/{chat.id}/view?{query}").json()
+    table = api.get(f"/api/conversations/{chat.id}/view?table=true&{query}").json()
+    messages, columns = view["page"].pop("messages"), table["page"].pop("columns")
+    assert table == view
+    assert columns["index"] == {"last=2": [1, 2], "start=9": []}.get(query, [0, 1, 2])
+    names = api.get(f"/api/messages/{chat.messages()[0].id}").json().keys() - {"full_version", "branched"}
+    assert columns == {name: [message[name] for message in messages] for name in names}
+
+
 def test_a_transcript_has_the_texts_of_one_version(server, api):
     chat = server.library.create("Trip")
     assert api.get(f"/api/conversations/{chat.id}/transcript").json() == {"messages": []}

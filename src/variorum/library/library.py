@@ -11,7 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from variorum.errors import Invalid, NotFound
+from variorum.errors import Busy, Invalid, NotFound
+from variorum.hooks.roster import ROSTER
 from variorum.library import reading
 from variorum.library.owners.folders import Folders, Shelf
 from variorum.library.places import Location, locate
@@ -205,6 +206,15 @@ class Library:
     def snapshot(self) -> AbstractContextManager[object]:
         """Within the block, this thread's reads see one state of the library. It cannot write."""
         return self.database.read()
+
+    def at_once(self) -> AbstractContextManager[object]:
+        """For a thread that must not wait, such as an event loop's. Raises Busy before the block or its first write.
+
+        It is refused while a reply or a run is at work, and where a plugin may hear of a write and take its time.
+        """
+        if self.asking or self.closing or ROSTER.may_listen:
+            raise Busy
+        return self.database.at_once()
 
     def subscribe(self, listener: Listener) -> Callable[[], None]:
         """Calls `listener` after each of this user's changes, by any process. Returns how to stop.

@@ -1,18 +1,20 @@
 """Finding conversations, versions and messages, and reading pages of them."""
 
+import struct
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import compress
 
 from variorum.errors import Conflict, Invalid, NotFound
 from variorum.rules import ids
 from variorum.rules.ids import Ref
-from variorum.rules.messages import Message, Page
-from variorum.rules.times import to_datetime
+from variorum.rules.messages import Columns, Message, Page
+from variorum.rules.times import to_datetimes
 from variorum.rules.tree import Chain, Place
-from variorum.store import attachments, conversations, messages, revisions, versions
+from variorum.store import attachments, conversations, messages, packing, versions
 from variorum.store.conversations import ConversationRow
 from variorum.store.database import Transaction
-from variorum.store.messages import MessageRow
+from variorum.store.messages import MessageRow, Shown
 from variorum.store.revisions import RevisionRow
 
 Version = int | str | None
@@ -110,13 +112,17 @@ def page(
     if before is not None:
         high = _index_on(db, conversation.id, path, before) - 1
     if path is None:
-        return Page([], conversation.active_version, 0)
+        return Page(_no_columns(db, conversation.id), conversation.active_version, 0)
     if last is not None and before is None and (after, start) != (None, None):
         high = min(high, low + last - 1)
     elif last is not None:
         low = max(low, high - last + 1)
-    rows = path_rows(db, conversation.id, path, low, high)
-    return Page(stretch(db, conversation.id, rows), path.number, path.last_index + 1)
+    if high < low:
+        return Page(_no_columns(db, conversation.id), path.number, path.last_index + 1)
+    holder = versions.holder(db, conversation.id, path, high)
+    shown = messages.shown_path(db, conversation.id, holder, low, high)
+    columns = _stretch(db, conversation.id, shown, forked=conversation.highest_version > 1)
+    return Page(columns, path.number, path.last_index + 1)
 
 
 def _index_on(db: Transaction, conversation: int, path: Chain | None, message: Ref) -> int:
@@ -129,17 +135,17 @@ def _index_on(db: Transaction, conversation: int, path: Chain | None, message: R
     return row.position
 
 
-def stretch(db: Transaction, conversation: int, rows: Sequence[MessageRow]) -> list[Message]:
-    """Messages that follow each other on a path."""
-    if not rows:
-        return []
-    siblings = versions.siblings(db, conversation, rows[-1].version, rows[0].position, rows[-1].position)
-    return with_siblings(
-        db,
-        conversation,
-        rows,
-        {rows[index - rows[0].position].id: group for index, group in siblings.items()},
-    )
+def stretch(
+    db: Transaction, conversation: int, rows: Sequence[MessageRow], forked: bool = True
+) -> list[Message]:
+    """Messages that follow each other on a path. Unless it was ever `forked`, no siblings are looked for."""
+    return Message.all_of(_stretch(db, conversation, messages.shown(rows), forked)) if rows else []
+
+
+def _stretch(db: Transaction, conversation: int, shown: Shown, forked: bool) -> Columns:
+    low, high = shown.position[0], shown.position[-1]
+    found = versions.siblings(db, conversation, shown.version[-1], low, high) if forked else {}
+    return _columns(db, conversation, shown, [found.get(index) or [] for index in shown.position])
 
 
 def message(db: Transaction, conversation: int, ref: Ref) -> Message:
@@ -149,7 +155,7 @@ def message(db: Transaction, conversation: int, ref: Ref) -> Message:
 def siblings_of(db: Transaction, conversation: int, ref: Ref) -> list[Message]:
     own = message(db, conversation, ref)
     rows = messages.at_index(db, conversation, own.index, set(own.versions) - {own.version})
-    return with_siblings(db, conversation, rows, {row.id: own.versions for row in rows})
+    return _with_siblings(db, conversation, rows, {row.id: own.versions for row in rows})
 
 
 def tree(db: Transaction, conversation: int) -> dict[str | None, list[Message]]:
@@ -168,7 +174,7 @@ def tree(db: Transaction, conversation: int) -> dict[str | None, list[Message]]:
         if len(family) > 1:
             shared = [row.version for row in family]
             siblings |= {row.id: shared for row in family}
-    read = dict(zip((row.id for row in rows), with_siblings(db, conversation, rows, siblings), strict=True))
+    read = dict(zip((row.id for row in rows), _with_siblings(db, conversation, rows, siblings), strict=True))
     return {
         ids.show("m", parent) if parent else None: [read[row.id] for row in family]
         for parent, family in families.items()
@@ -176,7 +182,11 @@ def tree(db: Transaction, conversation: int) -> dict[str | None, list[Message]]:
 
 
 def etag(row: MessageRow | RevisionRow) -> str:
-    return row.digest.to_bytes(8, signed=True).hex()
+    return _etags(row.digest)[0]
+
+
+def _etags(*digests: int) -> list[str]:
+    return struct.pack(f">{len(digests)}q", *digests).hex(" ", 8).split()
 
 
 def check_fresh(row: MessageRow, message: Ref, given: str | None) -> None:
@@ -189,36 +199,44 @@ def check_fresh(row: MessageRow, message: Ref, given: str | None) -> None:
         )
 
 
-def with_siblings(
+def _with_siblings(
     db: Transaction, conversation: int, rows: Sequence[MessageRow], siblings: Mapping[int, list[int]]
 ) -> list[Message]:
-    attached = [row.id for row in rows if row.attached]
-    files = attachments.of_messages(db, attached) if attached else {}
-    conversation_id = ids.show("c", conversation)
-    return [
-        Message.of(
-            {
-                "id": ids.show("m", row.id),
-                "conversation_id": conversation_id,
-                "role": row.role,
-                "text": revisions.sound_text(row),
-                "created": to_datetime(row.created),
-                "model": row.model,
-                "speaker": row.speaker,
-                "index": row.position,
-                "version": row.version,
-                "versions": siblings.get(row.id) or [],
-                "etag": etag(row),
-                "revision_count": row.revision_count,
-                "words": row.words,
-                "characters": row.characters,
-                "tokens": row.tokens,
-                "tokens_estimated": bool(row.tokens_estimated),
-                "has_reasoning": row.reasoned is not None,
-                "ending": row.ending,
-                "attachments": files.get(row.id, ()),
-                "outdated": (),
-            }
-        )
-        for row in rows
-    ]
+    groups = [siblings.get(row.id) or [] for row in rows]
+    return Message.all_of(_columns(db, conversation, messages.shown(rows), groups))
+
+
+def _no_columns(db: Transaction, conversation: int) -> Columns:
+    return _columns(db, conversation, messages.shown([]), [])
+
+
+def _columns(db: Transaction, conversation: int, shown: Shown, siblings: list[list[int]]) -> Columns:
+    """Work on whole columns takes a third of the time of work on each message."""
+    count = len(shown.id)
+    texts = packing.texts(shown.packing, shown.body, shown.digest)
+    files = (
+        attachments.of_messages(db, list(compress(shown.id, shown.attached))) if any(shown.attached) else {}
+    )
+    return {
+        "id": ids.show_all("m", shown.id),
+        "conversation_id": [ids.show("c", conversation)] * count,
+        "role": shown.role,
+        "text": [text or "" for text in texts],
+        "created": to_datetimes(shown.created),
+        "model": shown.model,
+        "speaker": shown.speaker,
+        "index": shown.position,
+        "version": shown.version,
+        "versions": siblings,
+        "etag": _etags(*shown.digest),
+        "revision_count": shown.revision_count,
+        "words": shown.words,
+        "characters": shown.characters,
+        "tokens": shown.tokens,
+        "tokens_estimated": list(map(bool, shown.tokens_estimated)),
+        "has_reasoning": list(map(bool, shown.reasoned)),
+        "ending": shown.ending,
+        "attachments": [files.get(id, ()) for id in shown.id] if files else [()] * count,
+        "outdated": [()] * count,
+        "damaged": [text is None for text in texts],
+    }

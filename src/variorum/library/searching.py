@@ -198,10 +198,7 @@ def _is_on_active_version(db: Transaction, message: int) -> bool:
 
 def _hit(db: Transaction, query: Query, match: _Match, found: Found) -> Hit:
     row = found.message
-    if found.highest_version > 1:
-        (message,) = reading.stretch(db, found.conversation, [row])
-    else:
-        (message,) = reading.with_siblings(db, found.conversation, [row], {})
+    (message,) = reading.stretch(db, found.conversation, [row], forked=found.highest_version > 1)
     text, revision = message.text, None
     if match.old_number is not None:
         (old,) = revisions.page(db, row.id, last=1, before=match.old_number + 1)

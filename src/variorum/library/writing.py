@@ -71,6 +71,11 @@ class Writer:
     def changed(self) -> bool:
         return bool(self._touched or self._logged) or self.active_version != self.row.active_version
 
+    @property
+    def highest_version(self) -> int:
+        number: int = self._updates.get("highest_version", self.row.highest_version)
+        return number
+
     @cached_property
     def limit(self) -> int | None:
         return conversations.history_limit(self.db, self.row).value
@@ -85,7 +90,8 @@ class Writer:
         return row
 
     def read(self, message: int) -> Message:
-        found = reading.message(self.db, self.conversation, ids.show("m", message))
+        row = self.message(ids.show("m", message))
+        (found,) = reading.stretch(self.db, self.conversation, [row], forked=self.highest_version > 1)
         return replace(found, outdated=outdated) if (outdated := self.coverage.outdated()) else found
 
     def update(self, **values: Any) -> None:
@@ -93,9 +99,8 @@ class Writer:
         self._updates |= values
 
     def new_version(self) -> int:
-        number: int = self._updates.get("highest_version", self.row.highest_version) + 1
-        self.update(highest_version=number)
-        return number
+        self.update(highest_version=self.highest_version + 1)
+        return self.highest_version
 
     def activate(self, version: int) -> None:
         if version != self.active_version:
@@ -177,7 +182,7 @@ class Writer:
         number = row.highest + 1
         if self.undoable:
             undo_texts.hold(self.db, self.change, row, revisions.current_text(row), draft.text)
-        revisions.make_way(self.db, row, draft.text)
+        revisions.make_way(self.db, row.id, draft.text, row)
         size = size_of(draft)
         revision = self._insert(row.id, number, row.current, draft, size, None, self.now)
         self.tally.wrote(row.role, draft, row.words, size.words, self.limit)
@@ -213,7 +218,7 @@ class Writer:
         index.forget_revisions(self.db, row.id, [current.number])
         revisions.remove(self.db, row.id, [current.number])
         if revisions.page(self.db, row.id, last=1):
-            revisions.make_way(self.db, row, draft.text)
+            revisions.make_way(self.db, row.id, draft.text)
         size = size_of(draft)
         self._insert(row.id, current.number, current.follows, draft, size, None, self.now)
         self.tally.amended(row, draft, size.words)
@@ -308,7 +313,7 @@ class Writer:
         index.add(self.db, self._made)
         if self._purged:
             quotes.forget(self.db, self.conversation, self._purged)
-        self.tally.finish(self.active_version, self._updates.get("highest_version", self.row.highest_version))
+        self.tally.finish(self.active_version, self.highest_version)
         switched = self.active_version != self.row.active_version
         if not (self._touched or self._updates):
             return

@@ -60,7 +60,7 @@ def render(text: str, mathml: bool = True) -> str:
         html = formulas.typeset_in(_finish_tags(html))
     else:
         html = _finish_tags(_convert(text))
-    return _finish_code(html, mathml) if "<pre>" in html else html
+    return _finish_code(html, mathml) if "</code></pre>" in html else html
 
 
 def _convert(text: str) -> str:

@@ -4,6 +4,7 @@ The letter keeps a message's id apart from a version's number, and a revision's 
 """
 
 import re
+from collections.abc import Iterable
 from typing import Protocol
 
 from variorum.errors import NotFound
@@ -41,6 +42,10 @@ Ref = Identified | str
 
 def show(letter: str, number: int) -> str:
     return f"{letter}{number}"
+
+
+def show_all(letter: str, numbers: Iterable[int]) -> list[str]:
+    return [f"{letter}{number}" for number in numbers]
 
 
 def is_of(letter: str, public: str) -> bool:

@@ -1,12 +1,17 @@
 """A message, as it was when it was read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TypedDict
+from functools import cached_property
+from typing import Any, TypedDict
 
 from variorum.errors import StorageError
 
 ROLES = ("user", "assistant", "system")
+
+Columns = dict[str, Sequence[Any]]
+"""Messages, as a list for each field. A damaged one has an empty text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +57,16 @@ class Message:
     """Its stored text no longer matches its checksum. Asking for `text` then raises StorageError."""
 
     @staticmethod
-    def of(fields: dict[str, object]) -> Message:
+    def all_of(columns: Columns) -> list[Message]:
         """A frozen dataclass sets its fields one slow call at a time, which would double the cost of reading a chat."""
-        message = object.__new__(_Damaged if fields["text"] is None else Message)
-        object.__setattr__(message, "__dict__", fields)
-        return message
+        made = []
+        for values in zip(*columns.values(), strict=True):
+            fields = columns.copy()  # It has the keys, and so need not grow.
+            fields.update(zip(columns, values, strict=True))
+            message = object.__new__(_Damaged if fields["damaged"] else Message)
+            object.__setattr__(message, "__dict__", fields)
+            made.append(message)
+        return made
 
     @property
     def full_version(self) -> str:
@@ -84,7 +94,7 @@ class _Damaged(Message):
         raise damage(self.id)
 
     def for_display(self) -> Message:
-        return Message.of(vars(self) | {"text": "", "damaged": True})
+        return Message(**vars(self))
 
     def __repr__(self) -> str:
         return repr(self.for_display())
@@ -103,14 +113,18 @@ def damage(message: str) -> StorageError:
     )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Page:
     """A stretch of the path of one version."""
 
-    messages: list[Message]
+    columns: Columns
     version: int
     length: int
     """How many messages the whole path has."""
+
+    @cached_property
+    def messages(self) -> list[Message]:
+        return Message.all_of(self.columns)
 
 
 class Said(TypedDict):

@@ -21,6 +21,7 @@ from variorum.server.problems import HANDLERS
 from variorum.server.routes import ROUTES
 from variorum.server.routes.exports import published_page
 from variorum.server.streams import Streams
+from variorum.server.workers import Workers
 
 _THREADS = 32
 
@@ -35,6 +36,7 @@ def create_app(library: Library, address: Address, streams: Streams) -> ASGIApp:
     app.state.library = library
     app.state.address = address
     app.state.streams = streams
+    app.state.workers = Workers(library)
     return Guard(app, address)
 
 

@@ -6,14 +6,15 @@ identifying the caller, reading the body, the work and the answer's JSON share o
 A function takes `caller: Caller`, single-valued path, query and header parameters, one `Body`, and
 `request: Request`. It takes no other dependencies.
 It returns a dataclass or a pydantic model, which is dumped as it is, or None, or a Response.
+One that is declared `brief` may run on the event loop; see `workers`.
 """
 
-import asyncio
 import inspect
 from collections.abc import AsyncIterator, Callable
 from dataclasses import make_dataclass
 from functools import cache, cached_property, partial
 from typing import Annotated, Any
+from urllib.parse import parse_qsl
 
 from fastapi import Depends, Request, Response
 from fastapi.routing import APIRoute
@@ -25,6 +26,7 @@ from starlette.types import Receive, Scope, Send
 from variorum.errors import TooLarge
 from variorum.server.callers import Identity, credential, identify
 from variorum.server.problems import Problem, invalid_request
+from variorum.server.workers import Lengthy, Workers
 
 
 def _supplied_by_endpoint() -> None:
@@ -43,6 +45,8 @@ Verbatim = Annotated[str | None, _BLANK_COUNTS]
 
 PUBLIC: dict[str, Any] = {"security": []}
 """As `openapi_extra`, opens a route to those who are not signed in."""
+
+_BRIEF_BODY = 100_000  # bytes
 
 Function = Callable[..., Any]
 _PROBLEM = {"default": {"model": Problem, "description": "What went wrong"}}
@@ -76,6 +80,7 @@ class Endpoint(Route):
     def __init__(self, method: str, path: str, function: Function, options: dict[str, Any]) -> None:
         super().__init__(path, self, name=function.__name__)
         self.methods = {method}  # Starlette would add HEAD, which would open a stream for nothing.
+        self._brief = options.pop("brief", False)
         self._function, self._options = function, options
         self._public = options.get("openapi_extra", {}).get("security") == []
         self._is_async = inspect.iscoroutinefunction(function)
@@ -102,10 +107,16 @@ class Endpoint(Route):
         return {field.name: field.field_info.annotation for field in self.described.dependant.body_params}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        response = await self._answer(Request(scope, receive))
+        request = Request(scope, receive)
+        workers: Workers = request.app.state.workers
+        workers.requests += 1
+        try:
+            response = await self._answer(request, workers)
+        finally:
+            workers.requests -= 1
         await response(scope, receive, send)
 
-    async def _answer(self, request: Request) -> Response:
+    async def _answer(self, request: Request, workers: Workers) -> Response:
         secret = None if self._public else credential(request)
         body = b""
         if self._bodies:
@@ -116,19 +127,25 @@ class Endpoint(Route):
             caller = {"caller": identify(request, *secret)} if secret else {}
             return caller | self._parse(request, body)
 
-        in_thread = asyncio.get_running_loop().run_in_executor
         if self._is_async:
-            return self._present(await self._function(**await in_thread(None, arguments)))
-        return await in_thread(None, lambda: self._present(self._function(**arguments())))
+            return self._present(await self._function(**await workers.do(arguments)))
+
+        def work() -> Response | Lengthy[Response]:
+            result = self._function(**arguments())
+            return result if isinstance(result, Lengthy) else self._present(result)
+
+        return await workers.do(work, self._brief and len(body) <= _BRIEF_BODY)
 
     def _parse(self, request: Request, body: bytes) -> dict[str, Any]:
-        wanted = self.described.dependant
         given: dict[str, Any] = dict(request.path_params)
-        for fields, source in (
-            (wanted.query_params, request.query_params),
-            (wanted.header_params, request.headers),
+        for alias, value in parse_qsl(
+            request.scope["query_string"].decode("latin-1"), keep_blank_values=True
         ):
-            given |= {field.name: source[field.alias] for field in fields if field.alias in source}
+            if name := self._query.get(alias):
+                given[name] = value
+        for field in self.described.dependant.header_params:
+            if (header := request.headers.get(field.alias)) is not None:
+                given[field.name] = header
         if "" in given.values() and request.method == "GET":  # In a write, `?preview=` must not mean no.
             given = {name: value for name, value in given.items() if value or name not in self._omissible}
         try:
@@ -137,9 +154,13 @@ class Endpoint(Route):
                 arguments[name] = _adapter(shape).validate_json(body or b"{}")
         except ValidationError as error:
             raise invalid_request(error.errors(include_input=False)) from None
-        if wanted.request_param_name:
-            arguments[wanted.request_param_name] = request
+        if wanted := self.described.dependant.request_param_name:
+            arguments[wanted] = request
         return arguments
+
+    @cached_property
+    def _query(self) -> dict[str, str]:
+        return {field.alias: field.name for field in self.described.dependant.query_params}
 
     @cached_property
     def _omissible(self) -> set[str]:

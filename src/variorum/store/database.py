@@ -2,14 +2,14 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, Self
 
 from sqlalchemy import Connection, Dialect, Engine, PoolProxiedConnection, Table
 from sqlalchemy.exc import SQLAlchemyError
 
-from variorum.errors import Invalid, StorageError
+from variorum.errors import Busy, Invalid, StorageError
 from variorum.rules.times import to_micros
 from variorum.store.statements import Row, Statement, deleting, inserting, updating
 
@@ -17,9 +17,17 @@ _BEGIN_READ = {"sqlite": "BEGIN", "postgresql": "BEGIN ISOLATION LEVEL REPEATABL
 _BEGIN_WRITE = {"sqlite": "BEGIN IMMEDIATE", "postgresql": "BEGIN ISOLATION LEVEL READ COMMITTED"}
 # A round through the pool costs as much as a short read, so the last few connections are not given back to it.
 _KEPT_OUT = 4
+WAIT_FOR_WRITER = 60  # seconds
 
 
 class Transaction:
+    """A block that joins it enters it.
+
+    A failure of the database ends it, even if the caller goes on. A full disk makes SQLite roll all of it back, and
+    later writes would be stored without the earlier ones. PostgreSQL answers COMMIT after a failure by rolling back,
+    with no error.
+    """
+
     def __init__(self, cursor: Any, dialect: Dialect, writes: bool) -> None:
         self.cursor = cursor
         self.dialect = dialect
@@ -30,6 +38,16 @@ class Transaction:
         """Rows that several steps of one read ask for. A transaction that writes must not use it."""
         self.is_block = False
         """Whether a program's own code runs in it, which may await."""
+
+    def __enter__(self) -> Self:
+        if self.failure:
+            raise self.failure
+        return self
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if error is not None and isinstance(error, self.dialect.loaded_dbapi.Error):
+            self.failure = storage_error(error)
+            raise self.failure from error
 
     @staticmethod
     def joining(connection: Connection) -> Transaction:
@@ -84,6 +102,7 @@ _blocks: ContextVar[tuple[Transaction, ...]] = ContextVar("blocks", default=())
 
 class _Open(threading.local):
     transaction: Transaction | None = None
+    waits = True
 
 
 class Database:
@@ -93,7 +112,7 @@ class Database:
         self.engine = engine
         self._open = _Open()
         # SQLite's own waiting sleeps and polls. This lets the writers of one process queue instead.
-        self._queue = threading.Lock() if engine.name == "sqlite" else nullcontext()
+        self._queue = threading.Lock() if engine.name == "sqlite" else None
         self._driver_error = engine.dialect.loaded_dbapi.Error
         self._begin_read, self._begin_write = _BEGIN_READ[engine.name], _BEGIN_WRITE[engine.name]
         self._idle: list[PoolProxiedConnection] = []
@@ -104,8 +123,7 @@ class Database:
 
     def read(self) -> AbstractContextManager[Transaction]:
         """One consistent view of the library."""
-        outer = self._open.transaction
-        return self._joined(outer) if outer else self._transaction(writes=False)
+        return self._open.transaction or self._transaction(writes=False)
 
     def write(self) -> AbstractContextManager[Transaction]:
         """All of the block is stored, or none of it."""
@@ -125,6 +143,17 @@ class Database:
                 db.is_block = was_block
                 _blocks.set(around)
 
+    @contextmanager
+    def at_once(self) -> Iterator[None]:
+        """The block's first write raises Busy rather than wait for another. PostgreSQL is always a wait away."""
+        if self.engine.name != "sqlite":
+            raise Busy
+        self._open.waits = False
+        try:
+            yield
+        finally:
+            self._open.waits = True
+
     def started(self) -> int:
         """When the database's server last started, in microseconds since 1970. SQLite has none, and gives 0."""
         if self.engine.name == "sqlite":
@@ -139,27 +168,43 @@ class Database:
 
     @contextmanager
     def _transaction(self, writes: bool) -> Iterator[Transaction]:
+        queue = self._queue if writes else None
+        if queue and not queue.acquire(blocking=self._open.waits):
+            raise Busy
         try:
-            with self._queue if writes else nullcontext():
-                connection, cursor = self.connect(self._begin_write if writes else self._begin_read)
-                try:
-                    self._open.transaction = db = Transaction(cursor, self.engine.dialect, writes)
-                    yield db
-                    if db.failure:
-                        raise db.failure
-                    cursor.execute("COMMIT")
-                except BaseException as error:
-                    self._abandon(
-                        connection, is_sound=not isinstance(error, StorageError | self._driver_error)
-                    )
-                    raise
-                finally:
-                    self._open.transaction = None
-                self._keep(connection)
+            connection, cursor = self._begin(writes)
+            try:
+                self._open.transaction = db = Transaction(cursor, self.engine.dialect, writes)
+                yield db
+                if db.failure:
+                    raise db.failure
+                cursor.execute("COMMIT")
+            except BaseException as error:
+                self._abandon(connection, is_sound=not isinstance(error, StorageError | self._driver_error))
+                raise
+            finally:
+                self._open.transaction = None
+            self._keep(connection)
         except (self._driver_error, SQLAlchemyError) as error:
             raise storage_error(error) from error
+        finally:
+            if queue:
+                queue.release()
         for callback in db.callbacks:
             callback()
+
+    def _begin(self, writes: bool) -> tuple[PoolProxiedConnection, Any]:
+        if not writes or self._open.waits:
+            return self.connect(self._begin_write if writes else self._begin_read)
+        connection, cursor = self.connect("PRAGMA busy_timeout = 0")
+        try:
+            cursor.execute(self._begin_write)
+        except self._driver_error as error:  # If it is more than a lock, the write that waits will report it.
+            connection.invalidate()
+            raise Busy from error
+        cursor.execute(f"PRAGMA busy_timeout = {WAIT_FOR_WRITER * 1000}")
+        self._open.waits = True  # After this write, Busy could no longer say that nothing was changed.
+        return connection, cursor
 
     def connect(self, sql: str) -> tuple[PoolProxiedConnection, Any]:
         """A connection, and its cursor that has run the statement."""
@@ -198,21 +243,6 @@ class Database:
             connection.invalidate()
 
     @contextmanager
-    def _joined(self, db: Transaction) -> Iterator[Transaction]:
-        """A failure of the database ends the outermost transaction, even if the caller goes on.
-
-        A full disk makes SQLite roll all of it back, and later writes would be stored without the earlier ones.
-        PostgreSQL answers COMMIT after a failure by rolling back, with no error.
-        """
-        if db.failure:
-            raise db.failure
-        try:
-            yield db
-        except self._driver_error as error:
-            db.failure = storage_error(error)
-            raise db.failure from error
-
-    @contextmanager
     def _savepoint(self, db: Transaction) -> Iterator[Transaction]:
         if not db.writes:
             raise Invalid("Nothing can be written inside a snapshot. Write after the block.")
@@ -221,7 +251,7 @@ class Database:
                 "Another task of this thread has a transaction open. Do not await inside its block."
             )
         callbacks = len(db.callbacks)
-        with self._joined(db):
+        with db:
             db.cursor.execute("SAVEPOINT nested")
             try:
                 yield db

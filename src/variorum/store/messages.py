@@ -1,7 +1,8 @@
 """Messages with their current revisions, and their places in the tree."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from operator import attrgetter
+from itertools import islice, repeat
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 import orjson
@@ -16,23 +17,18 @@ from variorum.store.versions import path_chains
 
 
 class MessageRow(NamedTuple):
-    """A live message, and from `revision_id` on, its current revision."""
+    """A live message with its current revision."""
 
-    id: int
-    parent_id: int | None
-    version: int
     position: int
+    id: int
+    version: int
     role: str
-    current: int
-    highest: int
-    reasoned: int | None
-    revision_count: int
+    created: int
     model: str | None
     speaker: str | None
+    revision_count: int
+    reasoned: int | None
     attached: bool
-    created: int
-    revision_id: int
-    shared: bool
     words: int
     characters: int
     tokens: int
@@ -41,6 +37,11 @@ class MessageRow(NamedTuple):
     digest: int
     packing: int
     body: bytes
+    parent_id: int | None
+    current: int
+    highest: int
+    revision_id: int
+    shared: bool
 
     @property
     def place(self) -> Place:
@@ -51,15 +52,36 @@ class MessageRow(NamedTuple):
         return Node(self.id, self.parent_id, self.version, self.position, False)
 
 
+class Shown(NamedTuple):
+    """What a reader is shown of some messages, a column at a time. `MessageRow` begins with the same fields."""
+
+    position: Sequence[int]
+    id: Sequence[int]
+    version: Sequence[int]
+    role: Sequence[str]
+    created: Sequence[int]
+    model: Sequence[str | None]
+    speaker: Sequence[str | None]
+    revision_count: Sequence[int]
+    reasoned: Sequence[int | None]
+    attached: Sequence[bool]
+    words: Sequence[int]
+    characters: Sequence[int]
+    tokens: Sequence[int]
+    tokens_estimated: Sequence[bool]
+    ending: Sequence[str | None]
+    digest: Sequence[int]
+    packing: Sequence[int]
+    body: Sequence[bytes]
+
+
 _m, _r = messages.c, revisions.c
 _here = _m.conversation_id == bindparam("conversation")
 _is_current = and_(_r.message_id == _m.id, _r.number == _m.current)
-_split = MessageRow._fields.index("revision_id")
-_columns = select(
-    *(_m[name] for name in MessageRow._fields[:_split]),
-    _r.id,
-    *(_r[name] for name in MessageRow._fields[_split + 1 :]),
-)
+COLUMNS = [
+    _r.id if name == "revision_id" else _m[name] if name in _m else _r[name] for name in MessageRow._fields
+]
+_columns = select(*COLUMNS)
 _live = _columns.join_from(messages, revisions, _is_current).where(_here, _m.position.is_not(None))
 _at = and_(_m.version == bindparam("version"), _m.position == bindparam("position"))
 
@@ -111,7 +133,8 @@ def along_path(*columns: ColumnElement[Any]) -> Statement:
     )
 
 
-_PATH = along_path(Packed(*list(_columns.selected_columns)[:-1]), _r.body)
+_PATH = along_path(*COLUMNS)
+_SHOWN_PATH = along_path(Packed(*COLUMNS[: len(Shown._fields) - 1]), _r.body)
 
 
 def find(db: Transaction, conversation: int, id: int) -> MessageRow | None:
@@ -121,9 +144,8 @@ def find(db: Transaction, conversation: int, id: int) -> MessageRow | None:
 
 def some(db: Transaction, conversation: int, ids: Iterable[int]) -> dict[int, MessageRow]:
     """Those of them that are live."""
-    return {
-        row[0]: MessageRow._make(row) for row in db.all(_SOME, conversation=conversation, ids=listed(ids))
-    }
+    rows = map(MessageRow._make, db.all(_SOME, conversation=conversation, ids=listed(ids)))
+    return {row.id: row for row in rows}
 
 
 def at_index(db: Transaction, conversation: int, index: int, versions: Iterable[int]) -> list[MessageRow]:
@@ -153,8 +175,23 @@ def id_at(db: Transaction, conversation: int, place: Place) -> int | None:
 def path(db: Transaction, conversation: int, version: int, low: int, high: int) -> list[MessageRow]:
     """The messages of a path from index `low` to `high`, which `version` holds."""
     rows = db.all(_PATH, conversation=conversation, version=version, low=low, high=high)
-    found = [MessageRow._make([*orjson.loads(fields), body]) for fields, body in rows]
-    return sorted(found, key=attrgetter("position"))
+    return sorted(map(MessageRow._make, rows))
+
+
+def shown_path(db: Transaction, conversation: int, version: int, low: int, high: int) -> Shown:
+    """As `path`, which must not be empty."""
+    rows = db.all(_SHOWN_PATH, conversation=conversation, version=version, low=low, high=high)
+    packed, bodies = zip(*rows, strict=True)
+    columns = [*zip(*orjson.loads(f"[{','.join(packed)}]"), strict=True), bodies]
+    if columns[0] != tuple(range(low, high + 1)):  # The chains of a path come from the bottom up.
+        in_order = itemgetter(*sorted(range(len(rows)), key=columns[0].__getitem__))
+        columns = list(map(in_order, columns))
+    return Shown._make(columns)
+
+
+def shown(rows: Sequence[MessageRow]) -> Shown:
+    columns = zip(*rows, strict=True) if rows else repeat(())
+    return Shown._make(islice(columns, len(Shown._fields)))
 
 
 def all_live(db: Transaction, conversation: int) -> list[MessageRow]:

@@ -11,7 +11,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from variorum.errors import StorageError
 from variorum.store import migrations
 from variorum.store.backups import files, snapshots
-from variorum.store.database import Database, storage_error
+from variorum.store.database import WAIT_FOR_WRITER, Database, storage_error
 
 _POOL: dict[str, Any] = {
     "pool_size": 8,
@@ -29,9 +29,8 @@ _INDEXES_ONLY = (
     "SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_hashjoin = off; "
     "SET enable_mergejoin = off; SET enable_material = off; SET jit = off"
 )
-_WAIT_FOR_WRITER = 60  # seconds
 _SESSION = (
-    f"SET lock_timeout = '{_WAIT_FOR_WRITER}s'; "
+    f"SET lock_timeout = '{WAIT_FOR_WRITER}s'; "
     # A server whose machine has vanished would otherwise hold its conversation's lock for two hours.
     "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3; "
     # With it off, PostgreSQL confirms a write that a crash can still take back.
@@ -81,13 +80,15 @@ def _sqlite(path: Path) -> Engine:
         ) from error
     engine = create_engine(
         make_url("sqlite://").set(database=str(path)),
-        connect_args={"timeout": _WAIT_FOR_WRITER, "cached_statements": 512},
+        connect_args={"timeout": WAIT_FOR_WRITER, "cached_statements": 512},
         paramstyle="named",
         **_POOL,
     )
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
+        # Otherwise SQLite plans some statements anew for each value, at ten times the cost of running them.
+        connection.setconfig(sqlite3.SQLITE_DBCONFIG_ENABLE_QPSG)
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA fullfsync = ON")  # On macOS, a plain fsync stops at the drive's cache.
         connection.execute("PRAGMA foreign_keys = ON")

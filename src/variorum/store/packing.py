@@ -1,9 +1,10 @@
 """How a revision's text becomes bytes: as it is, compressed, or as a delta against the next revision."""
 
+from collections.abc import Sequence
 from compression import zstd
 from enum import IntEnum
 
-from xxhash import xxh3_64_digest
+from xxhash import xxh3_64_digest, xxh3_64_intdigest
 
 
 class Packing(IntEnum):
@@ -20,11 +21,11 @@ class DamagedError(Exception):
 _COMPRESS_FROM = 1024
 # zstd refuses a shorter prefix.
 _SHORTEST_BASE = 8
-_OPTIONS: dict[int, int] = {
-    zstd.CompressionParameter.compression_level: 6,
-    # Without it, a small edit to a text of a megabyte costs a hundred kilobytes.
-    zstd.CompressionParameter.enable_long_distance_matching: 1,
-}
+_UNSIGNED = 2**64 - 1
+_OPTIONS: dict[int, int] = {zstd.CompressionParameter.compression_level: 5}
+# Without it, a small edit to a text of a megabyte costs a hundred kilobytes. A short text's delta is smaller without.
+_LONG_OPTIONS = _OPTIONS | {zstd.CompressionParameter.enable_long_distance_matching: 1}
+_LONG_FROM = 32_000
 
 
 def digest(data: bytes) -> int:
@@ -34,14 +35,15 @@ def digest(data: bytes) -> int:
 
 def pack(data: bytes, base: bytes | None = None) -> tuple[int, bytes]:
     """With a `base`, the result may need it to be unpacked."""
+    options = _OPTIONS if len(data) + len(base or b"") < _LONG_FROM else _LONG_OPTIONS
     if base is not None and len(base) >= _SHORTEST_BASE:
         prefix = zstd.ZstdDict(base, is_raw=True).as_prefix
-        delta = zstd.compress(data, options=_OPTIONS, zstd_dict=prefix)
+        delta = zstd.compress(data, options=options, zstd_dict=prefix)
         if len(delta) < len(data):
             return Packing.DELTA.value, delta
     if len(data) < _COMPRESS_FROM:
         return Packing.PLAIN.value, data
-    return Packing.COMPRESSED.value, zstd.compress(data, options=_OPTIONS)
+    return Packing.COMPRESSED.value, zstd.compress(data, options=options)
 
 
 def unpack(packing: int, body: bytes, expected: int, base: bytes = b"") -> bytes:
@@ -49,11 +51,27 @@ def unpack(packing: int, body: bytes, expected: int, base: bytes = b"") -> bytes
         if packing:
             prefix = zstd.ZstdDict(base, is_raw=True).as_prefix if packing == Packing.DELTA else None
             body = zstd.decompress(body, zstd_dict=prefix)
-        if digest(body) == expected:
+        if xxh3_64_intdigest(body) == expected & _UNSIGNED:
             return body
     except (zstd.ZstdError, ValueError, TypeError) as error:
         raise DamagedError from error
     raise DamagedError
+
+
+def text(packing: int, body: bytes, expected: int) -> str | None:
+    """Of a revision that is no delta. None if it is damaged."""
+    try:
+        return unpack(packing, body, expected).decode()
+    except DamagedError:
+        return None
+
+
+def texts(packings: Sequence[int], bodies: Sequence[bytes], digests: Sequence[int]) -> list[str | None]:
+    """As `text`, for many."""
+    try:
+        return list(map(bytes.decode, map(unpack, packings, bodies, digests, strict=True)))
+    except DamagedError:
+        return list(map(text, packings, bodies, digests, strict=True))
 
 
 def pack_reasoning(reasoning: str) -> bytes:

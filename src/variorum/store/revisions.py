@@ -183,10 +183,7 @@ def _damaged(message: int) -> StorageError:
 
 def sound_text(row: MessageRow) -> str | None:
     """None if it is damaged."""
-    try:
-        return packing.unpack(row.packing, row.body, row.digest).decode()
-    except DamagedError:
-        return None
+    return packing.text(row.packing, row.body, row.digest)
 
 
 def current_text(row: MessageRow) -> str:
@@ -195,10 +192,9 @@ def current_text(row: MessageRow) -> str:
 
 def whole_text(message: int, how: int, body: bytes, digest: int) -> str:
     """Of a revision that is no delta."""
-    try:
-        return packing.unpack(how, body, digest).decode()
-    except DamagedError:
-        raise _damaged(message) from None
+    if (text := packing.text(how, body, digest)) is None:
+        raise _damaged(message)
+    return text
 
 
 def mend(db: Transaction, row: MessageRow, text: str) -> bool:
@@ -310,12 +306,18 @@ def insert(
     )
 
 
-def make_way(db: Transaction, row: MessageRow, following: str) -> None:
-    """Turns the newest text into a delta against the one that is about to follow it."""
-    newest = db.value(_BEFORE, message=row.id, at=NEWEST)
-    # A damaged text stays as it is, and must not keep the author from writing a new one.
-    if data := dict(unpacked(db, row.id, newest, newest))[newest]:
-        _repack(db, row.id, newest, data, following.encode())
+def make_way(db: Transaction, message: int, following: str, current: MessageRow | None = None) -> None:
+    """Turns the newest text into a delta against the one that is about to follow it.
+
+    That is mostly the `current` one, which then need not be read again.
+    """
+    if current and current.current == current.highest:
+        newest, data = current.current, (sound_text(current) or "").encode()
+    else:
+        newest = db.value(_BEFORE, message=message, at=NEWEST)
+        data = dict(unpacked(db, message, newest, newest))[newest] or b""
+    if data:  # A damaged text stays as it is, and must not keep the author from writing a new one.
+        _repack(db, message, newest, data, following.encode())
 
 
 def make_whole(db: Transaction, message: int, number: int) -> None:

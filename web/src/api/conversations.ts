@@ -1,6 +1,6 @@
 import { answer, byId, client } from "./client";
 import type { components } from "./schema";
-import type { Settings } from "./types";
+import type { Message, Page, Settings } from "./types";
 
 export const createConversation = () => answer(client.POST("/api/conversations", { body: {} }));
 
@@ -11,10 +11,18 @@ export const renameConversation = (id: string, title: string) =>
 
 export const deleteConversation = (id: string) => answer(client.DELETE("/api/conversations/{id}", byId(id)));
 
-export type View = components["schemas"]["View"];
+export type View = Omit<components["schemas"]["View"], "page"> & { page: Page };
 
-export const viewConversation = (id: string, query: { last: number; start?: number }) =>
-  answer(client.GET("/api/conversations/{id}/view", { params: { path: { id }, query } }));
+export async function viewConversation(id: string, query: { last: number; start?: number }): Promise<View> {
+  const params = { path: { id }, query: { ...query, table: true } };
+  const view = await answer(client.GET("/api/conversations/{id}/view", { params }));
+  const { columns, ...page } = view.page as components["schemas"]["Table"];
+  const fields = Object.entries(columns);
+  const messages = (columns.id ?? []).map(
+    (_, row) => Object.fromEntries(fields.map(([name, values]) => [name, values[row]])) as Message,
+  );
+  return { ...view, page: { ...page, messages } };
+}
 
 export const putSettings = (id: string, body: Settings) =>
   answer(client.PUT("/api/conversations/{id}/settings", { ...byId(id), body }));

@@ -4967,6 +4967,20 @@ export interface components {
             /** Active Version */
             active_version: number;
         };
+        /**
+         * Table
+         * @description A page with a list for each field of its messages, except `full_version` and `branched`.
+         */
+        Table: {
+            /** Columns */
+            columns: {
+                [key: string]: unknown[];
+            };
+            /** Version */
+            version: number;
+            /** Length */
+            length: number;
+        };
         /** Taking */
         Taking: {
             /** Title */
@@ -5184,7 +5198,8 @@ export interface components {
             settings: components["schemas"]["Settings"];
             /** Generations */
             generations: components["schemas"]["GenerationOut"][];
-            page: components["schemas"]["Page"];
+            /** Page */
+            page: components["schemas"]["Page"] | components["schemas"]["Table"];
         };
         /**
          * Work
@@ -5241,6 +5256,8 @@ export interface operations {
                 last?: number | null;
                 /** @description The index to begin at. */
                 start?: number | null;
+                /** @description The page as columns, which is quicker. */
+                table?: boolean;
             };
             header?: never;
             path: {

@@ -93,7 +93,7 @@ export function Part({ thread, message, sitting, unfolded, last }: Props) {
             />
           )}
           {!sitting && <Tools {...subject} last={last} />}
-          {message.branched && <Arrows {...subject} />}
+          {message.versions.length > 0 && <Arrows {...subject} />}
         </div>
       </div>
       {unfolded && <Thinking message={message} />}

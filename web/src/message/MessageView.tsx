@@ -46,7 +46,7 @@ export function MessageView({ thread, message, last }: Subject & { last: boolean
     >
       <div class="message-head">
         {message.role !== "user" && <span class="clipped">{speaker}</span>}
-        {message.branched && <Arrows thread={thread} message={message} />}
+        {message.versions.length > 0 && <Arrows thread={thread} message={message} />}
       </div>
       {edit ? (
         <Editor key={message.id} thread={thread} message={message} edit={edit} />

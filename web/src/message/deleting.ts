@@ -33,9 +33,10 @@ export function deleteOffer(subject: Subject): MenuItem[] {
     danger: true,
     run: () => deleteWithUndo(subject, descendants),
   });
-  const [usual, other] = message.branched
-    ? [item(t("deleteBranch"), true), item(t("deleteAlone"), false)]
-    : [item(t(isPart(subject) ? "deletePart" : "deleteMessage"), false), item(t("deleteBelow"), true)];
+  const [usual, other] =
+    message.versions.length > 0
+      ? [item(t("deleteBranch"), true), item(t("deleteAlone"), false)]
+      : [item(t(isPart(subject) ? "deletePart" : "deleteMessage"), false), item(t("deleteBelow"), true)];
   const isLast = message.index + 1 === thread.page.value?.length;
   return [{ ...usual, apart: true }, ...(isLast ? [] : [other])];
 }

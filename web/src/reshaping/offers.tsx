@@ -51,7 +51,7 @@ export function reshapingOffer(subject: Subject): MenuItem[] {
   // A book's parts are inserted on the page itself.
   const isPart = thread.kind === "book" && message.role === "assistant";
   return [
-    message.branched && item(t("siblings"), Layers, Siblings),
+    message.versions.length > 0 && item(t("siblings"), Layers, Siblings),
     !isPart && item(t("insert"), BetweenHorizontalStart, Insert),
     item(t("split"), Scissors, Split),
     message.index > 0 && item(t("merge"), Merge, MergeInto),

@@ -57,7 +57,7 @@ class Switch(Body):
     index: Number | None = None
 
 
-@router.post("/conversations/{id}/switch")
+@router.post("/conversations/{id}/switch", brief=True)
 def switch_version(caller: Caller, id: str, body: Switch) -> Switched:
     """Switching to a message lands on the most recently active version that passes through it."""
     chat = caller.library.get(id)

@@ -181,7 +181,7 @@ def get_transcript(caller: Caller, id: str, version: Number | Literal["latest"] 
     return present_plain(Transcript(caller.library.get(id).transcript(version)))
 
 
-@router.post("/conversations/{id}/messages", responses=ONE_MESSAGE)
+@router.post("/conversations/{id}/messages", responses=ONE_MESSAGE, brief=True)
 def append_message(caller: Caller, id: str, body: NewMessage, html: Html = False) -> Response:
     chat = caller.library.get(id)
     given = vars(body).copy()
@@ -194,7 +194,7 @@ def get_message(caller: Caller, id: str, html: Html = False) -> Response:
     return _tagged(caller.library.conversation_of(id).message(id), html)
 
 
-@router.patch("/messages/{id}", responses=UNLESS_STALE)
+@router.patch("/messages/{id}", responses=UNLESS_STALE, brief=True)
 def edit_message(
     caller: Caller, id: str, body: Edit, if_match: IfMatch = None, html: Html = False
 ) -> Response:
@@ -202,7 +202,7 @@ def edit_message(
     return unless_stale(chat, id, if_match, html, lambda etag: chat.edit(id, etag=etag, **vars(body)))
 
 
-@router.post("/messages/{id}/fork", responses=UNLESS_STALE)
+@router.post("/messages/{id}/fork", responses=UNLESS_STALE, brief=True)
 def fork_message(
     caller: Caller, id: str, body: Fork, if_match: IfMatch = None, html: Html = False
 ) -> Response:

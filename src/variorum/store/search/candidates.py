@@ -9,7 +9,7 @@ from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
 from variorum.store.database import Transaction
-from variorum.store.messages import MessageRow
+from variorum.store.messages import COLUMNS, MessageRow
 from variorum.store.schema import conversations, folders, messages, revisions
 from variorum.store.statements import Row, Statement, among, listed
 
@@ -63,11 +63,9 @@ _texts = select(_m.id, _m.created, _m.revision_count, _r.packing, _r.body, _r.di
 _NEWEST_TEXTS = Statement(_newest_first(_texts, _m.created).limit(bindparam("limit")))
 _TEXTS = Statement(_texts.where(among(_m.id, "ids")))
 
-_split = MessageRow._fields.index("revision_id")
 _FOUND = Statement(
     select(_c.id, _c.title, _c.kind, _c.active_version, _c.highest_version)
-    .add_columns(*(_m[name] for name in MessageRow._fields[:_split]))
-    .add_columns(_r.id, *(_r[name] for name in MessageRow._fields[_split + 1 :]))
+    .add_columns(*COLUMNS)
     .select_from(messages.join(conversations).join(revisions, _is_current))
     .where(among(_m.id, "ids"))
 )
