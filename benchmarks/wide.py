@@ -36,10 +36,6 @@ KNOWN = (
     # A day's sums are renewed from all conversations that changed on it, and here all did.
     "conversations: statistics",
     "conversations: statistics of all",
-    # A preview compares the limits of all conversations, since it cannot know what its action touches.
-    "conversations: limit preview, one",
-    # It looks back for the latest revision that a model wrote, and here none did.
-    "revisions: roll back",
 )
 
 

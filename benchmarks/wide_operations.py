@@ -259,6 +259,7 @@ OPERATIONS = [
         ("prompt", NOTHING, lambda s: s.chat.prompt(draft="Go on."), ALL - TEXT),
         ("generate", NOTHING, generate, ALL - TEXT),
         ("edit", TEXT, edit),
+        ("undo an edit", TEXT, undoing(lambda s: s.chat.edit(s.message, s.prose.revised(s.text)))),
         ("fork", TEXT, fork),
         ("switch", NOTHING, lambda s: s.chat.switch(s.first)),
         ("insert", SIBLINGS, undone(lambda s: s.chat.insert("user", "More", after=s.message))),
@@ -324,7 +325,7 @@ OPERATIONS = [
         (
             "limit preview, one",
             CONVERSATION,
-            lambda s: s.library.at_risk(partial(s.chat.set_history_limit, 1)),
+            lambda s: s.library.at_risk(partial(s.chat.set_history_limit, 1), s.chat),
         ),
         ("clear preview", CONVERSATION, lambda s: s.chat.clear_history(preview=True)),
         ("start a run", TEXTS, start_run),

@@ -67,17 +67,32 @@ def test_siblings_are_read_together(sqlite_library, cost, read):
     ],
     ids=["edit", "insert", "delete"],
 )
-def test_undo_fetches_only_the_messages_that_the_change_concerned(sqlite_library, cost, change):
-    def rows(length):
+def test_undo_looks_only_at_the_messages_that_the_change_concerned(sqlite_library, cost, change):
+    def steps(length):
         chat = chat_of(sqlite_library, length)
         before = chat.messages()
         change(chat, before[0], before[-1])
         spent = cost(lambda: chat.undo(chat.changes(last=1)[0]))
         assert [one.text for one in chat.messages()] == [one.text for one in before]
-        return spent["rows"]
+        return spent["steps"]
 
-    # Some writes also take a batch of 32 texts into the search index.
-    assert rows(200) <= rows(4) + 40
+    # The less of two, since some writes also take a batch of texts into the search index.
+    assert min(steps(200), steps(200)) <= min(steps(4), steps(4)) + 100
+
+
+@pytest.mark.parametrize("origin", [{}, {"source": "GENERATE", "model": "mock"}])
+def test_going_back_reads_no_more_of_a_long_history_than_its_count(sqlite_library, cost, origin):
+    def steps(count):
+        chat = sqlite_library.create()
+        with sqlite_library.transaction():
+            message = chat.append("assistant", "Draft", **origin)
+            for number in range(count):
+                message = chat.edit(message, f"Draft {number}")
+        history = chat.history(message)
+        return cost(partial(history.roll_back, history.revisions()[-2]))["steps"]
+
+    # Counting reads only an index, in under four steps a revision.
+    assert steps(5 + 320) <= steps(5) + 4 * 320
 
 
 def test_undoing_a_replace_does_not_look_through_the_other_messages(sqlite_library, cost):
@@ -97,7 +112,9 @@ def test_the_unchanged_texts_of_a_moment_are_read_together(sqlite_library, cost)
 def test_other_conversations_cost_a_filtered_list_and_the_trash_nothing(sqlite_library, cost):
     library = sqlite_library
     folder = library.folders.create("Shelf")
+    chat = chat_of(library, 1)
     jobs = [
+        lambda: library.at_risk(partial(chat.set_history_limit, 1), chat),
         lambda: library.overviews(50, pinned=True, archived=False),
         lambda: library.overviews(50, archived=True),
         lambda: library.overviews(50, folder=folder, pinned=False, archived=False),

@@ -1,6 +1,6 @@
 """Stores a small library and a backup in today's formats, each with what it holds: python -m tests.stored.make
 
-Once a format is released, its files stay as they are.
+Files that exist stay as they are, since their format may be released.
 """
 
 import gzip
@@ -64,6 +64,8 @@ def write_book(library):
 
 
 def store(name, data, held):
+    if (contents.FILES / name).exists():
+        return
     (contents.FILES / name).write_bytes(data)
     (contents.FILES / f"{name}.json.gz").write_bytes(gzip.compress(json.dumps(held).encode(), mtime=0))
 

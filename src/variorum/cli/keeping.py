@@ -44,7 +44,7 @@ def limit(id: str | None, value: int | None, unset: bool, as_json: bool) -> None
             change = partial(
                 (library.get(conversation) if conversation else library).set_history_limit, value
             )
-        risk = library.at_risk(change)
+        risk = library.at_risk(change, conversation)
         change()
         if risk.revisions:
             note(

@@ -321,11 +321,11 @@ class Library:
 
         return keeping.limit_field(self, conversation, folder)
 
-    def at_risk(self, action: Callable[[], object]) -> Risk:
-        """How many revisions an action on this library would put over the limit. It changes nothing."""
+    def at_risk(self, action: Callable[[], object], conversation: Ref | None = None) -> Risk:
+        """How many revisions an action would put over the limit, in one conversation or in all. It changes nothing."""
         from variorum.library.past import keeping
 
-        return keeping.at_risk(self, action)
+        return keeping.at_risk(self, action, conversation and self.get(conversation))
 
     def attachment(self, id: Ref) -> tuple[Attachment, bytes]:
         with self.database.read() as db:

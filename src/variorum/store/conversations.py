@@ -180,10 +180,13 @@ _FOLDER_LIMITS = Statement(select(_up.c.id, _up.c.history_limit).order_by(_up.c.
 _own_limits = select(_c.id, _c.owner_id, _c.folder_id, _c.history_limit).where(_c.copy_of.is_(None))
 _OWN_LIMITS = Statement(_own_limits.where(_c.owner_id == bindparam("owner")))
 _ALL_OWN_LIMITS = Statement(_own_limits)
+_OWN_LIMIT = Statement(_own_limits.where(_c.id == bindparam("id")))
 
 
-def own_limits(db: Transaction, owner: int | None) -> list[Row]:
-    """Each conversation's id, owner, folder and own limit. Of one user or of all, and in the trash too."""
+def own_limits(db: Transaction, owner: int | None, only: int | None) -> list[Row]:
+    """Each conversation's id, owner, folder and own limit: of `only` one, of one user or of all. In the trash too."""
+    if only:
+        return db.all(_OWN_LIMIT, id=only)
     return db.all(_OWN_LIMITS, owner=owner) if owner else db.all(_ALL_OWN_LIMITS)
 
 

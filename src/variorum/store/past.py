@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from sqlalchemy import and_, bindparam, exists, func, or_, select
+from sqlalchemy import and_, bindparam, func, select
 
 from variorum.rules.tree import Node
 from variorum.store.database import Transaction
@@ -55,13 +55,11 @@ _TIMES = Statement(
 )
 _LIFETIMES = Statement(select(*(_m[name] for name in Lifetime._fields)).where(_here))
 _SOME_LIFETIMES = Statement(select(*(_m[name] for name in Lifetime._fields)).where(among(_m.id, "ids")))
+# The sum makes the databases start from the change, and not from all the messages of a long conversation.
+_ours = select(_m.id).where(_m.conversation_id + 0 == bindparam("conversation"))
 _STIRRED = Statement(
-    select(_m.id).where(
-        _here,
-        or_(
-            _m.change_id == bindparam("change"),
-            exists().where(moves.c.message_id == _m.id, moves.c.change_id >= bindparam("change")),
-        ),
+    _ours.where(_m.change_id == bindparam("change")).union(
+        _ours.where(_m.id.in_(select(moves.c.message_id).where(moves.c.change_id >= bindparam("change"))))
     )
 )
 _moves_from = (
@@ -179,10 +177,9 @@ def nearest_revision(db: Transaction, message: int, at: int) -> RevisionRow:
 
 
 _REWRITTEN = Statement(
-    select(_m.id)
-    .join_from(messages, revisions)
-    .where(_here, _r.change_id == bindparam("change"))
-    .union(select(_m.id).join_from(messages, roll_backs).where(_here, _b.change_id == bindparam("change")))
+    _ours.join_from(messages, revisions)
+    .where(_r.change_id == bindparam("change"))
+    .union(_ours.join_from(messages, roll_backs).where(_b.change_id == bindparam("change")))
 )
 _SPLIT_OFF = Statement(
     select(_m.id)

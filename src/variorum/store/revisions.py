@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from sqlalchemy import and_, bindparam, delete, exists, func, or_, select
+from sqlalchemy import text as sql_text
 from sqlalchemy import update as sql_update
 
 from variorum.errors import StorageError
@@ -21,7 +22,7 @@ from variorum.store import packing
 from variorum.store.database import Transaction
 from variorum.store.messages import MessageRow
 from variorum.store.packing import DamagedError, Packing
-from variorum.store.schema import messages, moment_texts, revisions
+from variorum.store.schema import BY_MODEL, messages, moment_texts, revisions
 from variorum.store.statements import Statement, among, listed
 
 _WHOLE_EVERY = 32
@@ -155,7 +156,7 @@ def set_deleted(db: Transaction, message: int, numbers: Iterable[int], when: int
 
 
 _reply = or_(*(_r.source == source.value for source in REPLY_SOURCES))
-_backwards = select().where(_here, _live).order_by(_r.number.desc()).limit(1)
+_backwards = select().where(_here, _live, sql_text(BY_MODEL)).order_by(_r.number.desc()).limit(1)
 _LATEST_REPLY = Statement(_backwards.add_columns(_r.number, _r.has_reasoning).where(_reply))
 _LATEST_MODEL = Statement(
     _backwards.add_columns(_r.model).where(_r.model.is_not(None), _r.number <= bindparam("at"))

@@ -61,8 +61,8 @@ def _json(name: str) -> Column[str]:
     return Column(name, Text, nullable=False, server_default="{}")
 
 
-def _partial(name: str, *columns: str, where: str, unique: bool = False) -> Index:
-    return Index(name, *columns, unique=unique, sqlite_where=text(where))
+def _partial(name: str, *columns: str, where: str, **options: Any) -> Index:
+    return Index(name, *columns, sqlite_where=text(where), **options)
 
 
 @event.listens_for(metadata, "before_create")
@@ -239,11 +239,13 @@ messages = _table(
     _partial("ix_messages_original_id", "original_id", where="original_id IS NOT NULL"),
     UniqueConstraint("conversation_id", "version", "position"),
     Index(None, "created", "id", info={"since": "0002"}),
+    Index(None, "change_id", info={"since": "0004"}),
     _partial("ix_messages_deleted", "conversation_id", "deleted_with", where="deleted_with IS NOT NULL"),
 )
 
 # A query can use a partial index only if it spells the condition out.
 GENERATED = "source = 'GENERATE'"
+BY_MODEL = f"(model IS NOT NULL OR {GENERATED} OR source = 'REGENERATE')"
 
 revisions = _table(
     "revisions",
@@ -277,8 +279,10 @@ revisions = _table(
     _required("body", LargeBinary),
     Column("reasoning", LargeBinary),
     UniqueConstraint("message_id", "number"),
+    Index(None, "change_id", info={"since": "0004"}),
     _partial("ix_revisions_labelled", "message_id", where="label IS NOT NULL"),
     _partial("ix_revisions_generated", "message_id", "number", where=GENERATED),
+    _partial("ix_revisions_by_model", "message_id", "number", where=BY_MODEL, info={"since": "0004"}),
     _partial("ix_revisions_deleted", "message_id", where="deleted IS NOT NULL"),
 )
 
@@ -303,6 +307,7 @@ moves = _table(
     Column("parent_id", Id),
     _required("version", Integer),
     _flag("deleted"),
+    Index(None, "change_id", info={"since": "0004"}),
 )
 
 # Every other change of a message's current revision is the making of that revision.
@@ -312,6 +317,7 @@ roll_backs = _table(
     _required("change_id", Id),
     _required("from_number", Integer),
     _required("to_number", Integer),
+    Index(None, "change_id", info={"since": "0004"}),
 )
 
 # What an undoable change replaced; see store/undo_texts.py. The revision itself may be gone.

@@ -25,7 +25,7 @@ from variorum.store.messages import MessageRow
 from variorum.store.undo_texts import Held
 
 RESTORING = "restore moment"
-# No index leads from a change to its messages, so undo does not search for what an action cannot have done.
+# Undo does not look for what an action cannot have done.
 _ONLY_TEXTS = ("edit", "replace", "restore", "roll back", "redraft", "use text")
 _ONLY_TREE = ("append", "insert", "fork", "delete", "undelete", "move")
 

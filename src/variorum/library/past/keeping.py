@@ -61,28 +61,31 @@ class _TakeBackError(Exception):
     """Leaves a transaction without storing it."""
 
 
-def at_risk(library: Library, action: Callable[[], object]) -> Risk:
+def at_risk(library: Library, action: Callable[[], object], conversation: Ref | None = None) -> Risk:
     """Tries an action and takes it back, so that every way of lowering a limit is judged alike."""
     owner = None if library.user.admin else library.owner
+    only = None if conversation is None else ids.parse("c", conversation)
     risk = Risk()
     try:
         with library.database.write() as db:
-            before = _limits(db, owner)
+            before = _limits(db, owner, only)
             action()
-            risk = _compare(db, before, _limits(db, owner))
+            risk = _compare(db, before, _limits(db, owner, only))
             raise _TakeBackError
     except _TakeBackError:
         return risk
 
 
-def _limits(db: Transaction, owner: int | None) -> dict[int, int | None]:
+def _limits(db: Transaction, owner: int | None, only: int | None) -> dict[int, int | None]:
     above = cache(partial(conversations.limit_levels, db))
 
     @cache
     def limit(user: int, folder: int | None, own: int | None) -> int | None:
         return in_force([*above(user, folder), (own, "conversation", None)]).value
 
-    return {id: limit(user, folder, own) for id, user, folder, own in conversations.own_limits(db, owner)}
+    return {
+        id: limit(user, folder, own) for id, user, folder, own in conversations.own_limits(db, owner, only)
+    }
 
 
 def _compare(db: Transaction, before: dict[int, int | None], after: dict[int, int | None]) -> Risk:

@@ -243,7 +243,7 @@ class Run:
 
     def at_risk(self, take: Take = None) -> Risk:
         """How many revisions applying would put over the history limit. It changes nothing."""
-        return self.library.at_risk(lambda: self._apply(take, None, backup=False))
+        return self.library.at_risk(lambda: self._apply(take, None, backup=False), self.conversation)
 
     def _apply(self, take: Take, etag: str | None, backup: bool) -> Change | None:
         with self._open() as (db, row):

@@ -27,9 +27,11 @@ class NewLimit(Body):
     """Null or a negative number unsets it. 0 means no history."""
 
 
-def unless_preview(caller: Caller, preview: bool, action: Callable[[], object]) -> Outcome:
+def unless_preview(
+    caller: Caller, preview: bool, action: Callable[[], object], conversation: str | None = None
+) -> Outcome:
     if preview:
-        return Outcome(caller.library.at_risk(action))
+        return Outcome(caller.library.at_risk(action, conversation))
     action()
     return Outcome(None)
 
@@ -61,4 +63,4 @@ def get_conversation_limit(caller: Caller, id: str) -> LimitField:
 
 @router.put("/conversations/{id}/history-limit")
 def set_conversation_limit(caller: Caller, id: str, body: NewLimit, preview: Preview = False) -> Outcome:
-    return unless_preview(caller, preview, lambda: caller.library.get(id).set_history_limit(body.limit))
+    return unless_preview(caller, preview, lambda: caller.library.get(id).set_history_limit(body.limit), id)

@@ -89,4 +89,5 @@ def arrange_conversations(caller: Caller, body: Arrangement, preview: Preview = 
                 if body.deleted:
                     library.delete(id)
 
-    return unless_preview(caller, preview, arrange)
+    only = body.ids[0] if len(body.ids) == 1 and body.deleted is None else None
+    return unless_preview(caller, preview, arrange, only)
