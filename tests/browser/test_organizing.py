@@ -67,6 +67,7 @@ def test_conversations_and_folders_are_dragged_into_folders_and_out(open_tab, se
     tab = open_tab()
     tab.button("New folder").click()
     tab.page.keyboard.type("Portugal\n")
+    expect(tab.button("Portugal")).to_be_visible()  # Its row pushes the conversations down.
     tab.link("Trip").drag_to(tab.button("Portugal"))
     expect(in_folders(tab)).to_have_text(["Trip"])
     tab.button("Portugal").drag_to(tab.button("Travel"))
