@@ -5,9 +5,12 @@ import json
 import signal
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 import browser
 import chart
@@ -28,22 +31,33 @@ APPS: dict[str, Callable[[], App]] = {
     "openwebui": OpenWebUI,
 }
 PARTS = ["chat", "library", "browser", "python"]
+ROUNDS = 5  # Of each chat, on new servers. One round of a row lasts too short a time to be typical.
 STORE_LIMIT = 1000  # LangGraph's default file grows with the square of the chat's length.
 
 
 def servers(names: list[str], parts: list[str], sizes: list[int]) -> Results:
     results: Results = {name: [] for name in names}
-    workloads = [lambda app, size=size: measure.one_chat(app, size) for size in sizes if "chat" in parts]
-    workloads += [measure.many_chats] * ("library" in parts) + [browser.cold_chat] * ("browser" in parts)
-    for workload in workloads:
-        print(f"measuring {', '.join(names)}", file=sys.stderr)
+    chats = [partial(measure.one_chat, size=size) for size in sizes if "chat" in parts]
+    others = [measure.many_chats] * ("library" in parts) + [browser.cold_chat] * ("browser" in parts)
+    # A round of Open WebUI takes minutes, and it is never the faster peer in these rows.
+    again = [name for name in names if name != "openwebui"]
+    turns = [(one, names) for one in chats + others] + [(one, again) for one in chats] * (ROUNDS - 1)
+    for workload, taking_part in turns:
+        print(f"measuring {', '.join(taking_part)}", file=sys.stderr)
         # Row by row, since a shared machine can halve its speed from one minute to the next.
         with ExitStack() as servers:
-            runs = [servers.enter_context(closing(workload(APPS[name]()))) for name in names]
+            runs = [servers.enter_context(closing(workload(APPS[name]()))) for name in taking_part]
             for row in zip(*runs, strict=True):
-                for name, figure in zip(names, row, strict=True):
+                for name, figure in zip(taking_part, row, strict=True):
                     results[name] += [figure] if figure else []
-    return results
+    return {name: medians(figures) for name, figures in results.items()}
+
+
+def medians(figures: list[Figure]) -> list[Figure]:
+    rounds = defaultdict(list)
+    for figure in figures:
+        rounds[figure._replace(value=0)].append(figure.value)
+    return [row._replace(value=median(values)) for row, values in rounds.items()]
 
 
 def libraries(sizes: list[int]) -> Results:

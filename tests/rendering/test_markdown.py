@@ -1,7 +1,7 @@
 from html.parser import HTMLParser
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from variorum.rendering import render
@@ -187,3 +187,22 @@ def test_no_text_runs_script_or_loads_anything(text):
 )
 def test_pathological_text_gives_output_in_proportion(text):
     assert len(render(text)) < 30 * len(text)
+
+
+WORDS = st.sampled_from(["Lisbon", "北京", '"Go."', "“Ja”", "it's", "www.", "example.org", " ", "\n", "\n\n"])
+
+
+@settings(max_examples=500)
+@given(st.lists(WORDS | WORDS | st.characters(codec="ascii") | st.characters(codec="utf-8")).map("".join))
+def test_plain_prose_reads_as_the_parser_would_give_it(text):
+    # A line end after the text changes nothing, except that the parser gets it.
+    assume(not set(text) & set("\\$`~"))  # These can leave something open that takes the line end in.
+    assert render(f"So {text}") == render(f"So {text}\n")
+
+
+@pytest.mark.parametrize(
+    "form", ["A{0}b{0} c", "{0} a", "A {0}", "A\n{0}{0}\n\n{0} b", "A {0}b{0}", "A{0}b.org"]
+)
+def test_no_sign_is_mistaken_for_plain_prose(form):
+    texts = [form.format(chr(code)) for code in [*range(256), 0x2028, 0x3000, 0xFEFF]]
+    assert list(map(render, texts)) == [render(f"{text}\n") for text in texts]

@@ -12,6 +12,7 @@ import comrak
 
 from variorum.rendering.code import highlight
 from variorum.rendering.mathematics import Formulas, typeset
+from variorum.rendering.prose import as_prose
 
 # Two noncharacters keep comrak from seeing syntax where a writer meant none.
 _NOTHING = "\ufdd0"
@@ -52,6 +53,8 @@ _OUTPUT.escape = _OUTPUT.hardbreaks = True
 
 def render(text: str, mathml: bool = True) -> str:
     """HTML that runs no script and loads nothing from another host. Without `mathml`, formulas stay as written."""
+    if (prose := as_prose(text)) is not None:
+        return prose
     if "$" in text or "\\" in text:
         formulas = Formulas(text, mathml)
         html = _convert(formulas.marked())

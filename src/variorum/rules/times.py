@@ -38,7 +38,7 @@ def to_datetime(micros: int) -> datetime:
 
 
 def to_datetimes(many: Iterable[int]) -> list[datetime]:
-    return [_EPOCH + timedelta(0, 0, micros) for micros in many]
+    return [_EPOCH + _MICROSECOND * micros for micros in many]
 
 
 def to_micros(moment: datetime) -> int:

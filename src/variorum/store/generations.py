@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, delete, literal_column, select, update
+from sqlalchemy import bindparam, delete, func, literal_column, select, update
 
 from variorum.rules.conversations import Settings
 from variorum.rules.times import now
@@ -47,11 +47,13 @@ _FIND = Statement(
     _rows.join_from(generations, conversations).where(_by_id, conversations.c.owner_id == bindparam("owner"))
 )
 # The sum makes the databases start from the few that are open, not from all that a long chat has had.
-_OPEN_HERE = Statement(_rows.where(_is_open, _g.conversation_id + 0 == bindparam("conversation")))
+_open_here = _rows.where(_is_open, _g.conversation_id + 0 == bindparam("conversation"))
+_OPEN_HERE = Statement(_open_here)
 _is_redraft = _g.action == literal_column("'redraft'")
 _DROP_REDRAFTS = Statement(delete(generations).where(_here, _is_redraft, among(_g.message_id, "ids")))
 _REDRAFTS = Statement(_rows.where(_here, _is_redraft, _is_open | _g.text.is_not(None)).order_by(_g.id))
-_NEWEST_HERE = Statement(_rows.where(_here).order_by(_g.id.desc()).limit(1))
+_newest_here = select(func.max(_g.id)).where(_here).correlate(None).scalar_subquery()
+_OPEN_AND_NEWEST = Statement(_open_here.union_all(_rows.where(_g.id == _newest_here, ~_is_open)))
 _OPEN = Statement(
     select(_g.id, users.c.id, users.c.name, users.c.admin)
     .select_from(generations.join(conversations).join(users, users.c.id == conversations.c.owner_id))
@@ -96,9 +98,8 @@ def open_in(db: Transaction, conversation: int) -> list[GenerationRow]:
     return sorted(map(_row, db.all(_OPEN_HERE, conversation=conversation)))
 
 
-def newest_in(db: Transaction, conversation: int) -> GenerationRow | None:
-    row = db.one(_NEWEST_HERE, conversation=conversation)
-    return _row(row) if row else None
+def open_and_newest(db: Transaction, conversation: int) -> list[GenerationRow]:
+    return sorted(map(_row, db.all(_OPEN_AND_NEWEST, conversation=conversation)))
 
 
 def open_anywhere(db: Transaction) -> list[Row]:

@@ -141,9 +141,9 @@ class Generations:
     def of(self, conversation: ids.Ref) -> list[Generation]:
         """Those that run in a conversation, and its newest even if that has ended."""
         with self._library.database.read() as db:
-            number = ids.parse("c", self._library.get(conversation))
-            rows = {row.id: row for row in (*store.open_in(db, number), store.newest_in(db, number)) if row}
-        return [self._present(self._fresh(row)) for row in rows.values()]
+            here = reading.conversation_row(db, self._owner, ids.parse("c", conversation))
+            rows = store.open_and_newest(db, here.id)
+        return [self._present(self._fresh(row)) for row in rows]
 
     def read(self, generation: ids.Ref, after: Position | None = None) -> tuple[list[Delta], Generation]:
         """What has arrived since `after`, also when the generation has ended. Does not wait."""
