@@ -31,7 +31,7 @@ APPS: dict[str, Callable[[], App]] = {
     "openwebui": OpenWebUI,
 }
 PARTS = ["chat", "library", "browser", "python"]
-ROUNDS = 5  # Of each chat, on new servers. One round of a row lasts too short a time to be typical.
+ROUNDS = 5  # Of each chat, each in new files. One round of a row lasts too short a time to be typical.
 STORE_LIMIT = 1000  # LangGraph's default file grows with the square of the chat's length.
 
 
@@ -92,7 +92,9 @@ def main() -> int:
         if options.chart:
             options.chart.write_text(chart.draw(results))
     if "python" in parts:
-        held.append(targets.compare(libraries(options.sizes), targets.LIBRARY))
+        rounds = [libraries(options.sizes) for _ in range(ROUNDS)]
+        results = {name: medians([row for one in rounds for row in one[name]]) for name in rounds[0]}
+        held.append(targets.compare(results, targets.LIBRARY))
     print(f"\nOne bare durable commit: {floor.commit():.2f} ms. One empty request: {floor.request():.2f} ms.")
     return 0 if all(held) else 1
 
