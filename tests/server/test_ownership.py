@@ -180,6 +180,11 @@ def answers(routes, client, own):
     return {route.name: route.call(client, own) for route in reads}
 
 
+def said(answer):
+    """Without the comments that keep a stream open, which come at any time."""
+    return answer.content.replace(b":\n\n", b"")
+
+
 def test_a_second_user_finds_none_of_the_first_users_things(server, provider):
     library = server.library
     guest = library.accounts.add_user("guest")
@@ -205,4 +210,4 @@ def test_a_second_user_finds_none_of_the_first_users_things(server, provider):
         name for name, answer in answers(all_routes, second, own).items() if "Confidential" in answer.text
     ] == []
     after = answers(all_routes, first, theirs)
-    assert [name for name in before if before[name].content != after[name].content] == []
+    assert [name for name in before if said(before[name]) != said(after[name])] == []
