@@ -211,7 +211,7 @@ def _no_columns(db: Transaction, conversation: int) -> Columns:
 
 
 def _columns(db: Transaction, conversation: int, shown: Shown, siblings: list[list[int]]) -> Columns:
-    """Work on whole columns takes a third of the time of work on each message."""
+    """By whole columns, which is quicker than message by message."""
     count = len(shown.id)
     texts = packing.texts(shown.packing, shown.body, shown.digest)
     files = (
