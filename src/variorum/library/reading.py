@@ -9,7 +9,7 @@ from variorum.errors import Conflict, Invalid, NotFound
 from variorum.rules import ids
 from variorum.rules.ids import Ref
 from variorum.rules.messages import Columns, Message, Page
-from variorum.rules.times import to_datetimes
+from variorum.rules.times import to_datetime
 from variorum.rules.tree import Chain, Place
 from variorum.store import attachments, conversations, messages, packing, versions
 from variorum.store.conversations import ConversationRow
@@ -213,16 +213,16 @@ def _no_columns(db: Transaction, conversation: int) -> Columns:
 def _columns(db: Transaction, conversation: int, shown: Shown, siblings: list[list[int]]) -> Columns:
     """By whole columns, which is quicker than message by message."""
     count = len(shown.id)
-    texts = packing.texts(shown.packing, shown.body, shown.digest)
+    texts = list(map(packing.text, shown.packing, shown.body, shown.digest, strict=True))
     files = (
         attachments.of_messages(db, list(compress(shown.id, shown.attached))) if any(shown.attached) else {}
     )
     return {
-        "id": ids.show_all("m", shown.id),
+        "id": [ids.show("m", id) for id in shown.id],
         "conversation_id": [ids.show("c", conversation)] * count,
         "role": shown.role,
         "text": [text or "" for text in texts],
-        "created": to_datetimes(shown.created),
+        "created": list(map(to_datetime, shown.created)),
         "model": shown.model,
         "speaker": shown.speaker,
         "index": shown.position,

@@ -4,7 +4,6 @@ The letter keeps a message's id apart from a version's number, and a revision's 
 """
 
 import re
-from collections.abc import Iterable
 from typing import Protocol
 
 from variorum.errors import NotFound
@@ -42,10 +41,6 @@ Ref = Identified | str
 
 def show(letter: str, number: int) -> str:
     return f"{letter}{number}"
-
-
-def show_all(letter: str, numbers: Iterable[int]) -> list[str]:
-    return [f"{letter}{number}" for number in numbers]
 
 
 def is_of(letter: str, public: str) -> bool:

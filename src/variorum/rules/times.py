@@ -1,7 +1,7 @@
 """Times are stored as microseconds since 1970, which both databases keep and compare alike."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime, timedelta
@@ -35,10 +35,6 @@ def is_made_up() -> bool:
 
 def to_datetime(micros: int) -> datetime:
     return _EPOCH + _MICROSECOND * micros
-
-
-def to_datetimes(many: Iterable[int]) -> list[datetime]:
-    return [_EPOCH + _MICROSECOND * micros for micros in many]
 
 
 def to_micros(moment: datetime) -> int:

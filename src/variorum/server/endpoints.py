@@ -14,7 +14,6 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import make_dataclass
 from functools import cache, cached_property, partial
 from typing import Annotated, Any
-from urllib.parse import parse_qsl
 
 from fastapi import Depends, Request, Response
 from fastapi.routing import APIRoute
@@ -137,15 +136,13 @@ class Endpoint(Route):
         return await workers.do(work, self._brief and len(body) <= _BRIEF_BODY)
 
     def _parse(self, request: Request, body: bytes) -> dict[str, Any]:
+        wanted = self.described.dependant
         given: dict[str, Any] = dict(request.path_params)
-        for alias, value in parse_qsl(
-            request.scope["query_string"].decode("latin-1"), keep_blank_values=True
+        for fields, source in (
+            (wanted.query_params, request.query_params),
+            (wanted.header_params, request.headers),
         ):
-            if name := self._query.get(alias):
-                given[name] = value
-        for field in self.described.dependant.header_params:
-            if (header := request.headers.get(field.alias)) is not None:
-                given[field.name] = header
+            given |= {field.name: source[field.alias] for field in fields if field.alias in source}
         if "" in given.values() and request.method == "GET":  # In a write, `?preview=` must not mean no.
             given = {name: value for name, value in given.items() if value or name not in self._omissible}
         try:
@@ -154,13 +151,9 @@ class Endpoint(Route):
                 arguments[name] = _adapter(shape).validate_json(body or b"{}")
         except ValidationError as error:
             raise invalid_request(error.errors(include_input=False)) from None
-        if wanted := self.described.dependant.request_param_name:
-            arguments[wanted] = request
+        if wanted.request_param_name:
+            arguments[wanted.request_param_name] = request
         return arguments
-
-    @cached_property
-    def _query(self) -> dict[str, str]:
-        return {field.alias: field.name for field in self.described.dependant.query_params}
 
     @cached_property
     def _omissible(self) -> set[str]:

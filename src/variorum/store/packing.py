@@ -1,10 +1,9 @@
 """How a revision's text becomes bytes: as it is, compressed, or as a delta against the next revision."""
 
-from collections.abc import Sequence
 from compression import zstd
 from enum import IntEnum
 
-from xxhash import xxh3_64_digest, xxh3_64_intdigest
+from xxhash import xxh3_64_digest
 
 
 class Packing(IntEnum):
@@ -21,7 +20,6 @@ class DamagedError(Exception):
 _COMPRESS_FROM = 1024
 # zstd refuses a shorter prefix.
 _SHORTEST_BASE = 8
-_UNSIGNED = 2**64 - 1
 _OPTIONS: dict[int, int] = {zstd.CompressionParameter.compression_level: 5}
 # Without it, a small edit to a text of a megabyte costs a hundred kilobytes. A short text's delta is smaller without.
 _LONG_OPTIONS = _OPTIONS | {zstd.CompressionParameter.enable_long_distance_matching: 1}
@@ -51,7 +49,7 @@ def unpack(packing: int, body: bytes, expected: int, base: bytes = b"") -> bytes
         if packing:
             prefix = zstd.ZstdDict(base, is_raw=True).as_prefix if packing == Packing.DELTA else None
             body = zstd.decompress(body, zstd_dict=prefix)
-        if xxh3_64_intdigest(body) == expected & _UNSIGNED:
+        if digest(body) == expected:
             return body
     except (zstd.ZstdError, ValueError, TypeError) as error:
         raise DamagedError from error
@@ -64,14 +62,6 @@ def text(packing: int, body: bytes, expected: int) -> str | None:
         return unpack(packing, body, expected).decode()
     except DamagedError:
         return None
-
-
-def texts(packings: Sequence[int], bodies: Sequence[bytes], digests: Sequence[int]) -> list[str | None]:
-    """As `text`, for many."""
-    try:
-        return list(map(bytes.decode, map(unpack, packings, bodies, digests, strict=True)))
-    except DamagedError:
-        return list(map(text, packings, bodies, digests, strict=True))
 
 
 def pack_reasoning(reasoning: str) -> bytes:
